@@ -1,0 +1,84 @@
+// Package annotate parses //par: directives and attaches them to their statements.
+package annotate
+
+import (
+	"go/ast"
+	"go/token"
+)
+
+// File holds the directives of one source file, each kind in source order.
+type File struct {
+	Loops   []*Loop
+	Regions []*Region
+}
+
+// Operand is a Go expression inside a directive. Expr is type-checked in the
+// scope of the annotated statement and recorded in the package's types.Info.
+type Operand struct {
+	Text string
+	Expr ast.Expr
+	Pos  token.Pos // inside the comment
+}
+
+// Loop is a for statement under //par:parallel, or under a directive that implies it.
+type Loop struct {
+	Stmt  ast.Stmt         // *ast.ForStmt or *ast.RangeStmt
+	Label *ast.LabeledStmt // the label directly on Stmt, or nil
+	Pos   token.Pos        // the first directive
+
+	Reductions []Reduction
+	Private    []Operand
+	Pure       []Operand
+	Collapse   int // 0 without the clause
+	Schedule   Schedule
+	If         *Operand
+
+	Independent bool
+	Cancel      bool
+}
+
+// Reduction is one variable of a reduction clause.
+type Reduction struct {
+	Op     Op
+	Target Operand
+	Index  *Operand // for MinLoc and MaxLoc
+}
+
+// Op is a reduction operator, named as in the directive.
+type Op string
+
+// The reduction operators.
+const (
+	Sum     Op = "sum"
+	Product Op = "product"
+	Min     Op = "min"
+	Max     Op = "max"
+	And     Op = "and"
+	Or      Op = "or"
+	Xor     Op = "xor"
+	MinLoc  Op = "minloc"
+	MaxLoc  Op = "maxloc"
+)
+
+// Schedule is the schedule clause. The zero value is the default schedule.
+type Schedule struct {
+	Kind  ScheduleKind
+	Chunk *Operand // an integer expression, or nil
+}
+
+// ScheduleKind is the first argument of a schedule clause.
+type ScheduleKind string
+
+// The schedule kinds.
+const (
+	Static  ScheduleKind = "static"
+	Dynamic ScheduleKind = "dynamic"
+	Guided  ScheduleKind = "guided"
+)
+
+// Region is a function, block or for statement under //par:region.
+type Region struct {
+	Node                   ast.Node
+	Pos                    token.Pos
+	In, Out, InOut, Locals []Operand
+}

@@ -1,0 +1,52 @@
+// Package source loads and type-checks the packages that gopar translates, and what they import.
+package source
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+// Program is a set of packages checked together for one platform, so that types are identical across them.
+type Program struct {
+	Fset     *token.FileSet
+	Sizes    types.Sizes
+	Packages map[*types.Package]*Package // every package, dependencies included
+
+	funcs map[*types.Func]*Func
+}
+
+// Package is one type-checked package.
+type Package struct {
+	Program *Program
+	Types   *types.Package
+	Info    *types.Info
+	Files   []*File
+	Module  string // the module path; empty in the standard library
+	Cgo     bool   // some file of the package imports "C", on any platform
+}
+
+// File is one file as the user wrote it: offsets in Syntax index Content.
+type File struct {
+	Package *Package
+	Path    string
+	Content []byte
+	Syntax  *ast.File
+	// Constrained is set when the file is left out of some builds by its name or by
+	// a constraint other than gopar's own.
+	Constrained bool
+	// Library is set for a file in library mode, whose twin is built by default.
+	Library bool
+}
+
+// Func is the declaration of a function or method that has a body.
+type Func struct {
+	File *File
+	Decl *ast.FuncDecl
+}
+
+// Func returns the declaration of fn, or of the generic function that it
+// instantiates. It returns nil when no Go body was loaded.
+func (p *Program) Func(fn *types.Func) *Func {
+	return p.funcs[fn.Origin()]
+}
