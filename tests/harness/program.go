@@ -1,0 +1,103 @@
+package harness
+
+import (
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Program is a main package built for a Config.
+type Program struct {
+	config  Config
+	command []string // the binary, after its emulator if it needs one
+}
+
+// buildKey is the part of a Config that the compiler sees, with the package.
+type buildKey struct {
+	pkg, tags, goarch string
+	race              bool
+}
+
+type cachedBuild struct {
+	once   sync.Once
+	binary string
+	result Result
+}
+
+// emulators names qemu-user's command for each GOARCH that the tests cross-build.
+var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}
+
+// Build builds the main package pkg, such as "." or "./blur". Configs that
+// differ only in Env share a binary, so write and generate all sources first.
+func (m *Module) Build(t testing.TB, pkg string, config Config) Program {
+	t.Helper()
+	launcher := launcherFor(t, config)
+	key := buildKey{pkg: pkg, tags: config.Tags, goarch: config.GOARCH, race: config.Race}
+	m.mu.Lock()
+	if m.builds[key] == nil {
+		m.builds[key] = new(cachedBuild)
+	}
+	build := m.builds[key]
+	m.mu.Unlock()
+
+	build.once.Do(func() { build.binary, build.result = m.compile(t, key) })
+	if build.binary == "" || build.result.ExitCode != 0 {
+		t.Fatalf("building %s for %s failed\n%s", pkg, config, build.result.Stderr)
+	}
+	return Program{config: config, command: append(launcher, build.binary)}
+}
+
+func (m *Module) compile(t testing.TB, key buildKey) (binary string, result Result) {
+	t.Helper()
+	binary = filepath.Join(newDir(t, "build-"+key.tags), executable("program", runtime.GOOS))
+	// Leaving out debug information halves the time to link. Tracebacks do not use it.
+	argv := []string{"go", "build", "-buildvcs=false", "-ldflags=-w", "-tags", key.tags, "-o", binary}
+	if key.race {
+		argv = append(argv, "-race")
+	}
+	var env []string
+	if key.goarch != "" {
+		env = append(env, "GOARCH="+key.goarch)
+	}
+	return binary, execute(t, m.Dir, env, append(argv, key.pkg)...)
+}
+
+// launcherFor returns what must precede the binary on its command line, and
+// ends the test if this machine cannot run config.
+func launcherFor(t testing.TB, config Config) []string {
+	t.Helper()
+	if config.Race && runtime.GOOS != "darwin" &&
+		strings.TrimSpace(execute(t, "", nil, "go", "env", "CGO_ENABLED").Stdout) != "1" {
+		Unavailable(t, "the race detector needs cgo and a C compiler")
+	}
+	if config.GOARCH == "" || config.GOARCH == runtime.GOARCH {
+		return nil
+	}
+	if runtime.GOOS != "linux" {
+		t.Skip("qemu-user runs only on Linux")
+	}
+	emulator, err := exec.LookPath(emulators[config.GOARCH])
+	if err != nil {
+		Unavailable(t, "running "+config.GOARCH+" code needs qemu-user: "+err.Error())
+	}
+	return []string{emulator}
+}
+
+// Run runs the program with its Config's settings.
+func (p Program) Run(t testing.TB, args ...string) Result {
+	t.Helper()
+	return execute(t, "", p.config.Env, slices.Concat(p.command, args)...)
+}
+
+// Trace runs the program with GOPAR_TRACE set, and also returns the events that it wrote.
+func (p Program) Trace(t testing.TB, args ...string) (Result, []Event) {
+	t.Helper()
+	path := filepath.Join(newDir(t, "trace"), "trace.json")
+	p.config = p.config.With("GOPAR_TRACE=" + path)
+	result := p.Run(t, args...)
+	return result, ReadTrace(t, path)
+}
