@@ -24,6 +24,8 @@ type Diagnostic struct {
 	Message  string
 	// Related is the other place involved, such as the second of two conflicting accesses.
 	Related token.Pos
+	// Path names the file or folder that a finding without a position is about.
+	Path string
 }
 
 // List accumulates findings, so that one run reports all of them.
@@ -37,6 +39,16 @@ func (l *List) Errorf(pos token.Pos, format string, args ...any) {
 // Warnf adds a warning at pos.
 func (l *List) Warnf(pos token.Pos, format string, args ...any) {
 	*l = append(*l, Diagnostic{Pos: pos, Severity: Warning, Message: fmt.Sprintf(format, args...)})
+}
+
+// ErrorAtPath adds an error about a whole file or folder.
+func (l *List) ErrorAtPath(path, format string, args ...any) {
+	*l = append(*l, Diagnostic{Path: path, Severity: Error, Message: fmt.Sprintf(format, args...)})
+}
+
+// WarnAtPath adds a warning about a whole file or folder.
+func (l *List) WarnAtPath(path, format string, args ...any) {
+	*l = append(*l, Diagnostic{Path: path, Severity: Warning, Message: fmt.Sprintf(format, args...)})
 }
 
 // HasErrors reports whether any finding is an error.

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 )
 
 // Program is a set of packages checked together for one platform, so that types are identical across them.
@@ -24,6 +25,8 @@ type Package struct {
 	Files   []*File
 	Module  string // the module path; empty in the standard library
 	Cgo     bool   // some file of the package imports "C", on any platform
+
+	folder *Folder // nil for a package that was loaded only as a dependency
 }
 
 // File is one file as the user wrote it: offsets in Syntax index Content.
@@ -38,6 +41,9 @@ type File struct {
 	// Library is set for a file in library mode, whose twin is built by default.
 	Library bool
 }
+
+// IsTest reports whether only go test builds the file.
+func (f *File) IsTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
 
 // Func is the declaration of a function or method that has a body.
 type Func struct {
