@@ -18,8 +18,9 @@ type Header struct {
 	// Index is the variable that the condition tests, or the key of a range; nil if a range has none.
 	Index *types.Var
 
-	// A three-clause loop runs while "Index Compare Bound" holds.
+	// A three-clause loop runs while "Tested Compare Bound" holds.
 	Init    ast.Stmt
+	Tested  ast.Expr    // Index, possibly converted, possibly with an offset
 	Compare token.Token // LSS, LEQ, GTR, GEQ or NEQ
 	Bound   ast.Expr
 	Steps   []Step // what the post statement advances, Index included
@@ -75,7 +76,8 @@ type Update struct {
 	Stmt ast.Stmt
 	// Terms are the values combined into the variable, in order. "m++" has one with a nil Value.
 	Terms []Term
-	// Conditions are the other conjuncts of a comparing form's condition, those before the comparison.
+	// Conditions are the other conjuncts of a comparing form's condition. An if statement's
+	// initialiser is an ordinary statement, to be run first.
 	Conditions []ast.Expr
 	// Position is what minloc or maxloc stores in the reduction's Index.
 	Position ast.Expr
