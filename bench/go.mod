@@ -1,0 +1,19 @@
+module github.com/gopar/gopar/bench
+
+go 1.26.0
+
+require (
+	github.com/gopar/gopar v0.0.0
+	golang.org/x/sys v0.51.0
+)
+
+require (
+	github.com/mmcloughlin/avo v0.6.0 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)
+
+tool github.com/gopar/gopar/cmd/gopar
+
+replace github.com/gopar/gopar => ..

@@ -1,0 +1,97 @@
+// Bench measures translated programs against their peers, and gopar's own speed.
+//
+// Usage, from the root of the repository:
+//
+//	go run -C bench . [-cases regexp] [-runs 5] [-quick]
+//
+// A program and its peer run in turn, so that a disturbance hits both, and
+// their outputs must agree. Each figure is the median over those pairs, beside
+// the smallest and the largest. The exit status is 1 if outputs differ or a
+// median misses its target. The C peers need gcc with OpenMP.
+//
+// To add a benchmark, add an entry to the table in cases.go.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+)
+
+// options say how thoroughly to measure.
+type options struct {
+	runs  int
+	quick bool
+}
+
+func main() {
+	var opts options
+	flag.IntVar(&opts.runs, "runs", 5, "runs of each program")
+	flag.BoolVar(&opts.quick, "quick", false, "repeat less within each run, at the same problem sizes")
+	pattern := flag.String("cases", "", "run only the cases whose names match this `regexp`")
+	flag.Parse()
+
+	selected, err := selectCases(*pattern)
+	if err == nil && (opts.runs < 1 || flag.NArg() > 0) {
+		err = errors.New("want no arguments, and -runs of at least 1")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if err := runCases(selected, opts); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func selectCases(pattern string) ([]benchCase, error) {
+	filter, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("-cases: %w", err)
+	}
+	var names []string
+	var selected []benchCase
+	for _, c := range cases {
+		names = append(names, c.name)
+		if filter.MatchString(c.name) {
+			selected = append(selected, c)
+		}
+	}
+	if len(selected) == 0 {
+		return nil, fmt.Errorf("no case matches %q; the cases are %q", pattern, names)
+	}
+	return selected, nil
+}
+
+func runCases(selected []benchCase, opts options) (err error) {
+	scratch, err := os.MkdirTemp("", "gopar-bench")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+
+	describeMachine(os.Stdout)
+	fmt.Printf("runs:    %d, quick: %t\n\n", opts.runs, opts.quick)
+	printHeading(os.Stdout)
+	var failed []string
+	for _, c := range selected {
+		figures, err := c.measure(scratch, opts)
+		for _, f := range figures {
+			f.print(os.Stdout, c.name)
+		}
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", c.name, err)
+		}
+		if err != nil || slices.ContainsFunc(figures, figure.missed) {
+			failed = append(failed, c.name)
+		}
+	}
+	if len(failed) > 0 {
+		return fmt.Errorf("failed or missed a target: %q", failed)
+	}
+	return nil
+}

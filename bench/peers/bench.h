@@ -1,0 +1,50 @@
+// What the C peers share: flags, memory, and the output that the Go programs give.
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// flag returns the number that follows the last name on the command line, or fallback.
+static inline double flag(int argc, char **argv, const char *name, double fallback) {
+	for (int i = argc - 2; i > 0; i -= 2)
+		if (strcmp(argv[i], name) == 0)
+			return atof(argv[i + 1]);
+	return fallback;
+}
+
+// allocate returns memory that starts a cache line. It is untouched, so that
+// each page ends up near the thread that first writes it.
+static inline void *allocate(size_t bytes) {
+	void *memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
+	if (!memory) {
+		perror("aligned_alloc");
+		exit(1);
+	}
+	return memory;
+}
+
+static inline void print_seconds_since(double start) {
+	fprintf(stderr, "seconds=%.6f\n", omp_get_wtime() - start);
+}
+
+// print_checksum agrees with the Go package samples/checksum, for elements of
+// 4 or 8 bytes on a little-endian machine.
+static inline void print_checksum(const void *elements, size_t count, size_t size) {
+	const uint64_t odd = 0x9e3779b97f4a7c15;
+	uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+	for (size_t i = 0; i < count; i++) {
+		uint64_t h = 0;
+		memcpy(&h, (const char *)elements + i * size, size);
+		h += (i + 1) * odd;
+		h = (h ^ h >> 32) * odd;
+		sum += h ^ h >> 32;
+	}
+	printf("checksum=%016" PRIx64 "\n", sum);
+}
+
+#endif
