@@ -1,0 +1,38 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/source"
+)
+
+// Request names a counted loop whose iterations are independent.
+type Request struct {
+	File   *source.File
+	Header *nest.Header
+	// Inductions are the index or range key, and the running offsets.
+	Inductions []Induction
+	// Reductions are those in force in the loop. Only the updates inside it count.
+	Reductions []*nest.Reduction
+	// Privates are declared outside the loop, and written before they are read in
+	// every iteration. Their final values are not kept.
+	Privates []*types.Var
+}
+
+// Induction is a variable that holds its start plus t times its step at the top
+// of iteration t. The body may advance it further.
+type Induction struct {
+	Var  *types.Var
+	Step int64
+	// Symbolic is set when the step is known only at run time.
+	Symbolic bool
+}
+
+// Refusal says why a loop is left to Go. Reason is a clause in lower case, such
+// as "it calls fmt.Println, which is in another module".
+type Refusal struct {
+	Pos    token.Pos
+	Reason string
+}
