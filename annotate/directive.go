@@ -4,12 +4,15 @@ package annotate
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 )
 
 // File holds the directives of one source file, each kind in source order.
 type File struct {
 	Loops   []*Loop
 	Regions []*Region
+	Marks   []*Mark
+	Layouts []*Layout
 }
 
 // Operand is a Go expression inside a directive. Expr is type-checked in the
@@ -18,6 +21,8 @@ type Operand struct {
 	Text string
 	Expr ast.Expr
 	Pos  token.Pos // inside the comment
+	// Object is the variable, field, function or method that Expr names, if it is a name or a selector.
+	Object types.Object
 }
 
 // Loop is a for statement under //par:parallel, or under a directive that implies it.
@@ -26,15 +31,20 @@ type Loop struct {
 	Label *ast.LabeledStmt // the label directly on Stmt, or nil
 	Pos   token.Pos        // the first directive
 
-	Reductions []Reduction
-	Private    []Operand
-	Pure       []Operand
-	Collapse   int // 0 without the clause
-	Schedule   Schedule
-	If         *Operand
+	Reductions  []Reduction
+	Scans       []Reduction
+	Private     []Operand
+	Pure        []Operand
+	Collapse    int // 0 without the clause
+	Schedule    Schedule
+	If          *Operand
+	On          *Operand // resolved in the innermost loop of the nest
+	ShadowRenew []Operand
 
 	Independent bool
 	Cancel      bool
+	Across      bool
+	FMA         bool
 }
 
 // Reduction is one variable of a reduction clause.
@@ -81,4 +91,30 @@ type Region struct {
 	Node                   ast.Node
 	Pos                    token.Pos
 	In, Out, InOut, Locals []Operand
+}
+
+// Mark is a directive on a line of its own that says where the newest copy of some data is.
+type Mark struct {
+	Kind     MarkKind
+	Pos      token.Pos
+	Operands []Operand
+}
+
+// MarkKind is the name of a mark's directive.
+type MarkKind string
+
+// The mark kinds.
+const (
+	GetActual MarkKind = "get_actual"
+	Actual    MarkKind = "actual"
+	Resident  MarkKind = "resident"
+)
+
+// Layout is a distribute or an align directive.
+type Layout struct {
+	Node    ast.Node // declares or makes the array
+	Pos     token.Pos
+	Array   Operand
+	Blocked []bool   // for distribute: whether each dimension is [block] rather than [*]
+	With    *Operand // for align
 }

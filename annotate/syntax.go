@@ -1,0 +1,270 @@
+package annotate
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+
+	"github.com/gopar/gopar/internal/diag"
+)
+
+// clause is a keyword with its arguments, which are not yet parsed as Go.
+// Directives are clauses too: the grammar of a line does not tell them apart.
+type clause struct {
+	name    phrase
+	args    []phrase
+	groups  []opGroup // for reduction and scan
+	blocked []bool    // for distribute
+}
+
+func (c clause) keyword() keyword { return keywords[c.name.text] }
+
+// opGroup is an operator with its variables, as in max(m, n).
+type opGroup struct {
+	op   Op
+	pos  token.Pos
+	args []phrase
+}
+
+// lineParser parses what follows "//par:":
+//
+//	line      = clause { [","] clause }
+//	clause    = keyword [ "(" operands ")" ]
+//	          | ("reduction" | "scan") ( group { [","] group } | "(" spelled { "," spelled } ")" )
+//	          | "distribute" operand dimension { dimension }
+//	          | "align" operand "with" operand
+//	group     = operator "(" operands ")"
+//	spelled   = group | operator ":" operands
+//	dimension = "[" ("block" | "*") "]"
+//
+// It stops at the first error, since the rest of the line is then anyone's guess.
+type lineParser struct {
+	line phrase
+	rest []lexeme
+	err  *diag.Diagnostic
+}
+
+func parseLine(line phrase) ([]clause, *diag.Diagnostic) {
+	p := &lineParser{line: line, rest: lex(line)}
+	clauses := []clause{p.clause("directive")}
+	for p.err == nil && len(p.rest) > 0 {
+		p.accept(token.COMMA)
+		clauses = append(clauses, p.clause("clause"))
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return clauses, nil
+}
+
+func (p *lineParser) fail(pos token.Pos, format string, args ...any) {
+	if p.err == nil {
+		p.err = &diag.Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+// peek returns the lexeme n places ahead.
+func (p *lineParser) peek(n int) lexeme {
+	if n < len(p.rest) {
+		return p.rest[n]
+	}
+	return lexeme{phrase{pos: p.line.pos + token.Pos(len(p.line.text))}, token.EOF}
+}
+
+func (p *lineParser) next() lexeme {
+	l := p.peek(0)
+	p.rest = p.rest[min(1, len(p.rest)):]
+	return l
+}
+
+func (p *lineParser) accept(tok token.Token) bool {
+	if p.peek(0).tok != tok {
+		return false
+	}
+	p.next()
+	return true
+}
+
+// join returns the text that a run of lexemes covers.
+func (p *lineParser) join(run []lexeme) phrase {
+	from, to := run[0].pos, run[len(run)-1].end()
+	return phrase{p.line.text[from-p.line.pos : to-p.line.pos], from}
+}
+
+func (p *lineParser) clause(role string) clause {
+	name := p.next()
+	c := clause{name: name.phrase}
+	k, known := keywords[name.text]
+	if !known {
+		p.unknown(name, role)
+		return c
+	}
+	switch k.shape {
+	case bare:
+		if p.peek(0).tok == token.LPAREN {
+			p.fail(p.peek(0).pos, "%s takes no arguments; remove them", name.text)
+		}
+	case single, list:
+		c.args = p.operands(k.example)
+		if k.shape == single && len(c.args) > 1 {
+			p.fail(c.args[1].pos, "%s takes one argument, as in %s", name.text, k.example)
+		}
+	case operators:
+		c.groups = p.opGroups(k.example)
+	case dimensions:
+		c.args, c.blocked = p.distribution(k.example)
+	case pairing:
+		c.args = p.alignment(k.example)
+	}
+	return c
+}
+
+func (p *lineParser) unknown(name lexeme, role string) {
+	switch {
+	case name.tok == token.EOF:
+		p.fail(name.pos, "missing %s; write, for example, //par:parallel private(v)", role)
+	case !name.isWord():
+		p.fail(name.pos, "unexpected %q where a %s should start; put a remark after //", name.text, role)
+	case name.tok == token.FOR:
+		p.fail(name.pos, `unknown %s "for"; write //par:parallel alone above the loop`, role)
+	case ops[name.text] != "":
+		p.fail(name.pos, "unknown %s %q; write reduction %[2]s(..)", role, name.text)
+	default:
+		p.fail(name.pos, "unknown %s %q; %s", role, name.text, suggest(name.text, keywordNames))
+	}
+}
+
+// arguments consumes a list in parentheses and splits it at its own commas. No part is empty.
+func (p *lineParser) arguments(example string) [][]lexeme {
+	open := p.next()
+	if open.tok != token.LPAREN {
+		p.fail(open.pos, "missing arguments in parentheses, as in %s", example)
+		return nil
+	}
+	var parts [][]lexeme
+	var part []lexeme
+	for depth := 0; ; {
+		l := p.next()
+		switch {
+		case l.tok == token.EOF:
+			p.fail(open.pos, "this parenthesis is not closed; add )")
+			return nil
+		case depth > 0 || l.tok != token.COMMA && l.tok != token.RPAREN:
+			depth += nesting(l.tok)
+			part = append(part, l)
+		case len(part) == 0:
+			p.fail(l.pos, "missing argument, as in %s", example)
+			return nil
+		case l.tok == token.RPAREN:
+			return append(parts, part)
+		default:
+			parts, part = append(parts, part), nil
+		}
+	}
+}
+
+func (p *lineParser) operands(example string) []phrase {
+	var operands []phrase
+	for _, part := range p.arguments(example) {
+		operands = append(operands, p.join(part))
+	}
+	return operands
+}
+
+func (p *lineParser) opGroups(example string) []opGroup {
+	if p.peek(0).tok == token.LPAREN {
+		return p.enclosedOpGroups(example)
+	}
+	groups := []opGroup{p.opGroup(example)}
+	for p.err == nil {
+		ahead := 0
+		if p.peek(0).tok == token.COMMA {
+			ahead = 1
+		}
+		// After a comma, an unknown word is more likely an operator than a clause.
+		word := p.peek(ahead)
+		if _, isKeyword := keywords[word.text]; isKeyword || ahead == 0 && ops[word.text] == "" {
+			break
+		}
+		p.accept(token.COMMA)
+		groups = append(groups, p.opGroup(example))
+	}
+	return groups
+}
+
+func (p *lineParser) enclosedOpGroups(example string) []opGroup {
+	var groups []opGroup
+	afterColon := false
+	for _, part := range p.arguments(example) {
+		switch {
+		case len(part) > 1 && part[1].tok == token.COLON:
+			if len(part) == 2 {
+				p.fail(part[1].end(), "missing variable after the colon, as in reduction(+:s)")
+				return nil
+			}
+			groups = append(groups, opGroup{p.op(part[0], example), part[0].pos, []phrase{p.join(part[2:])}})
+			afterColon = true
+		case afterColon && (len(part) == 1 || part[1].tok != token.LPAREN):
+			last := &groups[len(groups)-1]
+			last.args = append(last.args, p.join(part))
+		default:
+			inner := &lineParser{line: p.join(part), rest: part, err: p.err}
+			groups = append(groups, inner.opGroup(example))
+			if len(inner.rest) > 0 {
+				inner.fail(inner.peek(0).pos, "unexpected %q; separate the operators with commas", inner.peek(0).text)
+			}
+			p.err, afterColon = inner.err, false
+		}
+	}
+	return groups
+}
+
+func (p *lineParser) opGroup(example string) opGroup {
+	name := p.next()
+	if ops[name.text] == "" && p.peek(0).tok != token.LPAREN {
+		p.fail(name.pos, "missing operator, as in %s", example)
+	}
+	return opGroup{p.op(name, example), name.pos, p.operands(example)}
+}
+
+func (p *lineParser) op(name lexeme, example string) Op {
+	if ops[name.text] == "" {
+		p.fail(name.pos, "unknown operator %q (the form is %s); %s", name.text, example, suggest(name.text, opNames))
+	}
+	return ops[name.text]
+}
+
+// until consumes an operand that ends before the first lexeme that stop accepts, or with the line.
+func (p *lineParser) until(example string, stop func(lexeme) bool) phrase {
+	n := slices.IndexFunc(p.rest, stop)
+	if n < 0 {
+		n = len(p.rest)
+	}
+	if n == 0 {
+		p.fail(p.peek(0).pos, "missing array, as in %s", example)
+		return phrase{}
+	}
+	operand := p.join(p.rest[:n])
+	p.rest = p.rest[n:]
+	return operand
+}
+
+func (p *lineParser) distribution(example string) (array []phrase, blocked []bool) {
+	array = []phrase{p.until(example, func(l lexeme) bool { return l.tok == token.LBRACK })}
+	for p.err == nil && (len(blocked) == 0 || p.peek(0).tok == token.LBRACK) {
+		open, kind, end := p.next(), p.next(), p.next()
+		if open.tok != token.LBRACK || kind.text != "block" && kind.tok != token.MUL || end.tok != token.RBRACK {
+			p.fail(open.pos, "each dimension is [block] or [*], as in %s", example)
+		}
+		blocked = append(blocked, kind.text == "block")
+	}
+	return array, blocked
+}
+
+func (p *lineParser) alignment(example string) []phrase {
+	array := p.until(example, func(l lexeme) bool { return l.text == "with" })
+	if with := p.next(); with.tok == token.EOF {
+		p.fail(with.pos, `missing "with", as in %s`, example)
+	}
+	return []phrase{array, p.until(example, func(lexeme) bool { return false })}
+}
