@@ -1,0 +1,110 @@
+package nestgen
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gopar/gopar/tests/randomnests/probe"
+)
+
+// nestsPerFile keeps files readable without making the assembler start too often.
+const nestsPerFile = 50
+
+// A Program is a main package that runs the trials of some nests.
+type Program struct {
+	Nests []*Nest
+	Files map[string]string // by name
+	sites map[*Nest]site
+}
+
+// A site is where a kernel stands.
+type site struct {
+	file              string
+	first, loop, last int // lines
+}
+
+// NewProgram writes the nests out.
+func NewProgram(nests []*Nest, v Variant) (*Program, error) {
+	p := &Program{Nests: nests, Files: map[string]string{"prelude.go": prelude}, sites: map[*Nest]site{}}
+	for group := range slices.Chunk(nests, nestsPerFile) {
+		p.addFile(group, v)
+	}
+	var trials []probe.Trial
+	var kernels strings.Builder
+	for _, n := range nests {
+		trials = append(trials, n.Trials...)
+		fmt.Fprintf(&kernels, "\t\t%d: %s,\n", n.Number, n.function())
+	}
+	encoded, err := json.Marshal(trials)
+	if err != nil {
+		return nil, err
+	}
+	p.Files["trials.json"] = string(encoded)
+	p.Files["main.go"] = fmt.Sprintf(mainFile, kernels.String())
+	return p, nil
+}
+
+func (p *Program) addFile(nests []*Nest, v Variant) {
+	name := fmt.Sprintf("nests%d.go", nests[0].Number)
+	text := fileHeader
+	if v != Reversed {
+		text = "//go:build !gopar\n\n" + text
+	}
+	for _, n := range nests {
+		text += "\n"
+		source, first := n.Source(v), strings.Count(text, "\n")+1
+		directive := max(0, strings.LastIndex(source, "//par:"))
+		p.sites[n] = site{
+			file:  name,
+			first: first,
+			loop:  first + strings.Count(source[:directive], "\n") + 1,
+			last:  first + strings.Count(source, "\n") - 1,
+		}
+		text += source
+	}
+	p.Files[name] = text
+}
+
+// LoopName returns the name of n's annotated loop in a trace.
+func (p *Program) LoopName(n *Nest) string {
+	return fmt.Sprintf("%s:%d", p.sites[n].file, p.sites[n].loop)
+}
+
+// NestAt returns the nest that holds a line, or nil.
+func (p *Program) NestAt(file string, line int) *Nest {
+	for n, s := range p.sites {
+		if s.file == file && s.first <= line && line <= s.last {
+			return n
+		}
+	}
+	return nil
+}
+
+const fileHeader = `package main
+
+import (
+	"fmt"
+	"math"
+)
+
+var _, _ = fmt.Errorf, math.Abs
+`
+
+const mainFile = `package main
+
+import (
+	_ "embed"
+
+	"github.com/gopar/gopar/tests/randomnests/probe"
+)
+
+//go:embed trials.json
+var trials []byte
+
+func main() {
+	probe.Main(trials, map[int]any{
+%s	})
+}
+`

@@ -1,0 +1,99 @@
+package nestgen
+
+import (
+	"fmt"
+	"go/format"
+	"slices"
+	"strings"
+)
+
+// A kernel is the source of a nest, in parts.
+type kernel struct {
+	constraint   string // of the type parameter, if there is one
+	typeArgument string
+	params       []param
+	result       string
+	before       lines
+	clauses      lines // on the parallel line
+	directives   lines // below it
+	outer        *loop
+	after        lines
+}
+
+// A Variant is a way to write a nest out.
+type Variant int
+
+// The variants.
+const (
+	// Annotated is the nest as it was drawn.
+	Annotated Variant = iota
+	// Vouched adds the independent clause, true or not.
+	Vouched
+	// Reversed is plain Go that runs the annotated loop's iterations last to
+	// first. It cannot express a cancel.
+	Reversed
+)
+
+func (n *Nest) name() string { return fmt.Sprint("nest", n.Number) }
+
+// function spells the kernel as a value.
+func (n *Nest) function() string {
+	if n.kernel.constraint == "" {
+		return n.name()
+	}
+	return n.name() + "[" + n.kernel.typeArgument + "]"
+}
+
+// Source returns the declaration of the kernel.
+func (n *Nest) Source(v Variant) string {
+	k := n.kernel
+	var params []string
+	for _, p := range k.params {
+		params = append(params, p.name+" "+p.typ)
+	}
+	typeParams := ""
+	if k.constraint != "" {
+		typeParams = "[T " + k.constraint + "]"
+	}
+	var text lines
+	text.add("// %s: %s.", n.function(), n.Label())
+	text.add("func %s%s(%s) %s {", n.name(), typeParams, strings.Join(params, ", "), k.result)
+	text = slices.Concat(text, k.before, k.loop(v), k.after)
+	if k.result != "" {
+		text.add("return -1")
+	}
+	source := strings.Join(text, "\n") + "\n}\n"
+	formatted, err := format.Source([]byte(source))
+	if err != nil {
+		panic(fmt.Sprintf("nestgen drew bad syntax: %v\n%s", err, source))
+	}
+	return string(formatted)
+}
+
+func (k kernel) loop(v Variant) lines {
+	if v == Reversed {
+		return k.reversedLoop()
+	}
+	parallel := append(lines{"//par:parallel"}, k.clauses...)
+	if v == Vouched {
+		parallel.add("independent")
+	}
+	return slices.Concat(lines{strings.Join(parallel, " ")}, k.directives, k.outer.source())
+}
+
+// reversedLoop defers each iteration, which is Go's own way to run things backwards.
+func (k kernel) reversedLoop() lines {
+	l := k.outer
+	var offsetParam, offset string
+	if l.offset != nil {
+		offsetParam, offset = l.offset.name+" int", l.offset.name
+	}
+	var text lines
+	text.add("func() {\nfor %s {", l.header)
+	text.add("%s := %[1]s", l.counter) // it may be declared outside
+	text.add("defer func(%s) {", offsetParam)
+	text.add("for range 1 {") // a continue needs a loop
+	text = slices.Concat(text, l.views, l.body)
+	text.add("}\n_ = %s\n}(%s)", l.counter, offset)
+	return slices.Concat(text, l.advance, lines{"}\n}()"})
+}
