@@ -1,0 +1,83 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/source"
+)
+
+// Constant is a named constant whose value lowering copies into the IR.
+type Constant struct {
+	Spelling string // as the loop has it
+	Value    constant.Value
+}
+
+// ForeignConstants lists the constants that the loop's body names and that
+// depend on another file, so that they may differ when the twin is built.
+func ForeignConstants(request Request) []Constant {
+	var found []Constant
+	body := request.Header.Body
+	ast.Inspect(body, func(n ast.Node) bool {
+		e, _ := n.(ast.Expr)
+		c := namedConstant(request.File, e)
+		if c == nil {
+			return true
+		}
+		spelling := types.ExprString(e)
+		if !nest.Within(c.Pos(), body) && isForeign(request.File, c, map[*types.Const]bool{}) &&
+			!slices.ContainsFunc(found, func(known Constant) bool { return known.Spelling == spelling }) {
+			found = append(found, Constant{spelling, c.Val()})
+		}
+		return false
+	})
+	return found
+}
+
+func namedConstant(file *source.File, e ast.Expr) *types.Const {
+	if qualified, ok := e.(*ast.SelectorExpr); ok {
+		e = qualified.Sel
+	}
+	name, _ := e.(*ast.Ident)
+	c, _ := file.Package.Info.Uses[name].(*types.Const)
+	return c
+}
+
+func isForeign(file *source.File, c *types.Const, seen map[*types.Const]bool) bool {
+	if seen[c] || c.Pkg() == nil || c.Pkg().Path() == "math" {
+		return false
+	}
+	seen[c] = true
+	if !nest.Within(c.Pos(), file.Syntax) {
+		return true
+	}
+	decl, ok := enclosing[*ast.GenDecl](file.Syntax, c.Pos())
+	if !ok {
+		return true
+	}
+	for n := range ast.Preorder(decl) {
+		if name, ok := n.(*ast.Ident); ok {
+			if used := namedConstant(file, name); used != nil && isForeign(file, used, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// enclosing returns the innermost node of type T around the name at pos.
+func enclosing[T ast.Node](file *ast.File, pos token.Pos) (node T, ok bool) {
+	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+	for _, n := range path {
+		if node, ok = n.(T); ok {
+			break
+		}
+	}
+	return node, ok
+}
