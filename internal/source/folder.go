@@ -79,13 +79,15 @@ func (t Text) Imports() []string {
 func (t Text) usesCgo() bool { return slices.Contains(t.Imports(), "C") }
 
 // ModuleRoot returns the folder of the go.mod file that governs f, or f's own if there is none.
-func (f *Folder) ModuleRoot() string {
-	for dir := f.Dir; ; dir = filepath.Dir(dir) {
+func (f *Folder) ModuleRoot() string { return moduleRoot(f.Dir) }
+
+func moduleRoot(start string) string {
+	for dir := start; ; dir = filepath.Dir(dir) {
 		if isModuleRoot(dir) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
-			return f.Dir
+			return start
 		}
 	}
 }

@@ -60,12 +60,6 @@ func Load(fset *token.FileSet, config Config, requests []Request) (map[string]*F
 	return files, diags
 }
 
-// IsBuilt reports whether any sequential build includes the file.
-func (t Text) IsBuilt() bool {
-	_, ok := platformFor(t, nil)
-	return ok
-}
-
 func (b batch) load(fset *token.FileSet, config Config, requests []Request, files map[string]*File) (diags diag.List) {
 	folders := map[string]*Folder{}
 	var dirs []string

@@ -75,6 +75,17 @@ func platformFor(text Text, userTags []string) (platform, bool) {
 	return platform{}, false
 }
 
+// IsBuilt reports whether any sequential build includes the file.
+func (t Text) IsBuilt() bool {
+	_, ok := platformFor(t, nil)
+	return ok
+}
+
+// IsPortable reports whether the file is part of its package, tests aside, on every platform.
+func (t Text) IsPortable() bool {
+	return !strings.HasSuffix(t.Path, "_test.go") && !hasPlatformSuffix(t.Path) && buildtag.Read(t.Content).Expr == nil
+}
+
 // isReserved reports whether the toolchain, gopar or convention decides a tag, so that -tags must not.
 func isReserved(tag string) bool {
 	switch tag {
