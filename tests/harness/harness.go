@@ -60,16 +60,6 @@ func Testdata(t testing.TB, elem ...string) string {
 	return filepath.Join(Root(t), "testdata", filepath.Join(elem...))
 }
 
-// Unavailable skips a test that this machine cannot run. Under CI it fails
-// instead, so that a missing tool cannot hide a fault.
-func Unavailable(t testing.TB, reason string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-}
-
 var findRoot = sync.OnceValues(func() (string, error) {
 	out, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
@@ -122,7 +112,7 @@ func newDir(t testing.TB, prefix string) string {
 	if scratch == "" {
 		t.Fatal("TestMain must call harness.Main")
 	}
-	dir, err := os.MkdirTemp(scratch, prefix+"-")
+	dir, err := os.MkdirTemp(scratch, prefix+"-") //nolint:usetesting // t.TempDir would vanish with its test, even under -keep
 	check(t, err)
 	return dir
 }

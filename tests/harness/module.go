@@ -74,6 +74,8 @@ func (m *Module) Gopar(t testing.TB, args ...string) Result {
 // ReadTree returns the content of every file under dir, by its name with slashes from there.
 func ReadTree(t testing.TB, dir string) map[string]string {
 	t.Helper()
+	_, err := os.Stat(dir) // for an error that names dir
+	check(t, err)
 	tree, files := os.DirFS(dir), map[string]string{}
 	check(t, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

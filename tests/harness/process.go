@@ -19,6 +19,7 @@ const timeLimit = 5 * time.Minute
 type Result struct {
 	Stdout, Stderr string
 	ExitCode       int
+	CPUTime        time.Duration // user and system
 }
 
 // execute runs argv in dir. A non-zero exit status is a result, not a failure.
@@ -41,7 +42,12 @@ func execute(t testing.TB, dir string, env []string, argv ...string) Result {
 	if exit := new(exec.ExitError); !errors.As(err, &exit) {
 		check(t, err)
 	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode()}
+	return Result{
+		Stdout:   stdout.String(),
+		Stderr:   stderr.String(),
+		ExitCode: cmd.ProcessState.ExitCode(),
+		CPUTime:  cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(),
+	}
 }
 
 // stopSignal makes a Go program print its goroutines as it ends.

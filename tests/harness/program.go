@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -33,9 +34,12 @@ var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64
 
 // Build builds the main package pkg, such as "." or "./blur". Configs that
 // differ only in Env share a binary, so write and generate all sources first.
+// It skips the test if this machine cannot run config.
 func (m *Module) Build(t testing.TB, pkg string, config Config) Program {
 	t.Helper()
-	launcher := launcherFor(t, config)
+	if !CanRun(t, config) {
+		t.SkipNow()
+	}
 	key := buildKey{pkg: pkg, tags: config.Tags, goarch: config.GOARCH, race: config.Race}
 	m.mu.Lock()
 	if m.builds[key] == nil {
@@ -48,7 +52,7 @@ func (m *Module) Build(t testing.TB, pkg string, config Config) Program {
 	if build.binary == "" || build.result.ExitCode != 0 {
 		t.Fatalf("building %s for %s failed\n%s", pkg, config, build.result.Stderr)
 	}
-	return Program{config: config, command: append(launcher, build.binary)}
+	return Program{config: config, command: append(launcher(config), build.binary)}
 }
 
 func (m *Module) compile(t testing.TB, key buildKey) (binary string, result Result) {
@@ -66,25 +70,39 @@ func (m *Module) compile(t testing.TB, key buildKey) (binary string, result Resu
 	return binary, execute(t, m.Dir, env, append(argv, key.pkg)...)
 }
 
-// launcherFor returns what must precede the binary on its command line, and
-// ends the test if this machine cannot run config.
-func launcherFor(t testing.TB, config Config) []string {
+// CanRun reports whether this machine can run config, and logs why not. Under
+// CI it also fails the test, so that a missing tool cannot hide a fault.
+func CanRun(t testing.TB, config Config) bool {
 	t.Helper()
-	if config.Race && runtime.GOOS != "darwin" &&
-		strings.TrimSpace(execute(t, "", nil, "go", "env", "CGO_ENABLED").Stdout) != "1" {
-		Unavailable(t, "the race detector needs cgo and a C compiler")
+	lack := lacking(t, config)
+	if lack != "" && os.Getenv("CI") == "true" {
+		t.Errorf("cannot run %s: it needs %s", config, lack)
+	} else if lack != "" {
+		t.Logf("skipping %s: it needs %s", config, lack)
 	}
+	return lack == ""
+}
+
+// lacking names what config needs and this machine lacks, or returns "".
+func lacking(t testing.TB, config Config) string {
+	t.Helper()
+	if config.Race && strings.TrimSpace(execute(t, "", nil, "go", "env", "CGO_ENABLED").Stdout) != "1" {
+		return "cgo and a C compiler"
+	}
+	for _, emulator := range launcher(config) {
+		if _, err := exec.LookPath(emulator); err != nil {
+			return emulator + ", from qemu-user on Linux"
+		}
+	}
+	return ""
+}
+
+// launcher returns what must precede the binary on its command line.
+func launcher(config Config) []string {
 	if config.GOARCH == "" || config.GOARCH == runtime.GOARCH {
 		return nil
 	}
-	if runtime.GOOS != "linux" {
-		t.Skip("qemu-user runs only on Linux")
-	}
-	emulator, err := exec.LookPath(emulators[config.GOARCH])
-	if err != nil {
-		Unavailable(t, "running "+config.GOARCH+" code needs qemu-user: "+err.Error())
-	}
-	return []string{emulator}
+	return []string{emulators[config.GOARCH]}
 }
 
 // Run runs the program with its Config's settings.
