@@ -1,0 +1,131 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gopar/gopar/codegen"
+	"github.com/gopar/gopar/internal/buildtag"
+	"github.com/gopar/gopar/internal/gocmd"
+)
+
+const goHelp = `
+Generates for the packages and for those of the main module that they import,
+then does what the go command of the same name does, with the tag gopar added.
+Other flags go to the go command. The exit status is the program's or go's.
+
+` + targetHelp
+
+const targetHelp = "  -target t   where the loops run; only cpu, the default, is implemented\n"
+
+func checkTarget(target string) error {
+	switch target {
+	case "cpu":
+		return nil
+	case "cuda", "opencl", "mpi":
+		return usagef("-target %s is not implemented yet; use -target cpu", target)
+	}
+	return usagef("unknown target %q; use -target cpu", target)
+}
+
+// goCommand returns the command that generates and then runs "go verb".
+func goCommand(verb string) func([]string) error {
+	return func(words []string) error {
+		args, err := parseGoArgs(verb, words)
+		if err != nil {
+			return err
+		}
+		reach := codegen.Imports
+		if verb == "test" {
+			reach = codegen.TestImports
+		}
+		flags, err := generateFor(args, reach)
+		if err != nil {
+			return err
+		}
+		return passStatus(gocmd.Command("go", slices.Concat([]string{verb}, flags, args.Packages, args.Rest)...))
+	}
+}
+
+// runProgram builds and starts the program itself, since go run turns every failure into status 1.
+func runProgram(words []string) error {
+	args, err := parseGoArgs("run", words)
+	if err != nil {
+		return err
+	}
+	if len(args.Packages) == 0 {
+		return usagef("name the package to run, as in gopar run .")
+	}
+	launcher, _ := args.Take("exec")
+	flags, err := generateFor(args, codegen.Imports)
+	if err != nil {
+		return err
+	}
+	return inScratch(func(scratch string) error {
+		program, err := gocmd.Build(filepath.Join(scratch, "parallel"), flags, args.Packages[0])
+		if err != nil {
+			return err
+		}
+		line := slices.Concat(strings.Fields(launcher), []string{program}, args.Rest)
+		return passStatus(gocmd.Command(line[0], line[1:]...))
+	})
+}
+
+// parseGoArgs acts on the flags that concern gopar itself, and returns the rest.
+func parseGoArgs(verb string, words []string) (*gocmd.Args, error) {
+	args, err := gocmd.Parse(verb, words)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	if len(args.Spell("h", "help")) > 0 {
+		return nil, flag.ErrHelp
+	}
+	if target, ok := args.Take("target"); ok {
+		if err := checkTarget(target); err != nil {
+			return nil, err
+		}
+	}
+	if dir, ok := args.Take("C"); ok {
+		if err := os.Chdir(dir); err != nil {
+			return nil, err
+		}
+	}
+	args.Packages, err = gocmd.FoldersForFiles(args.Packages)
+	return args, err
+}
+
+// generateFor generates what a go command needs, and returns its flags for the parallel build.
+func generateFor(args *gocmd.Args, reach codegen.Reach) (flags []string, err error) {
+	var tags *string
+	if value, ok := args.Take("tags"); ok {
+		tags = &value
+	}
+	options, err := newOptions(args.Packages, tags)
+	if err != nil {
+		return nil, err
+	}
+	options.Reach, options.Flags = reach, args.Spell("mod", "modfile")
+	return append(args.Spell(), gocmd.TagsFlag(options.Tags, buildtag.Parallel)), generate(options)
+}
+
+func passStatus(cmd *exec.Cmd) error {
+	exit, err := gocmd.Run(cmd)
+	if err != nil {
+		return err
+	}
+	return exitStatus(exit.Status)
+}
+
+// inScratch calls work with a temporary folder, which it then removes.
+func inScratch(work func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "gopar-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // a leftover must not hide the outcome of the work
+	return work(dir)
+}
