@@ -14,6 +14,7 @@ const (
 	Unknown  Kind = iota // any value within the bounds, anew at each evaluation
 	Counter              // takes every value within the bounds
 	Trips                // the number of iterations of the analysed loop
+	Source               // the value of the expression Ref, which cannot panic or change
 	Load                 // the integer stored at Ref
 	Len                  // the length of the slice at Ref
 	Cap                  // its capacity
@@ -35,6 +36,8 @@ type Atom struct {
 	Ref  any
 	// Lo and Hi list inclusive bounds. All of them hold; the most telling comes first.
 	Lo, Hi []Poly
+	// Provided lists values that must be at least 0 for the bounds to hold.
+	Provided []Poly
 
 	id, age, depth int
 	nonNegative    bool
@@ -252,3 +255,6 @@ func (a *Atom) span() (lo, hi int64, ok bool) {
 	}
 	return slices.Max(lows), slices.Min(highs), true
 }
+
+// IsData reports whether a varies in a way that the loop's counters do not explain.
+func (a *Atom) IsData() bool { return a.Kind == Unknown || a.Kind == Load && a.age > 0 }

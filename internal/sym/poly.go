@@ -126,22 +126,26 @@ func (p Poly) Mentions(match func(*Atom) bool) bool {
 	})
 }
 
-// Split returns coef and rest such that p = coef·a + rest and rest lacks a.
-// It fails when a is raised to a power.
-func (p Poly) Split(a *Atom) (coef, rest Poly, ok bool) {
+// DivideBy returns quotient and rest such that p = quotient·a + rest and rest lacks a.
+func (p Poly) DivideBy(a *Atom) (quotient, rest Poly) {
 	for _, t := range p {
-		at := slices.Index(t.Atoms, a)
-		if at < 0 {
+		if at := slices.Index(t.Atoms, a); at >= 0 {
+			quotient = append(quotient, Term{Coef: t.Coef, Atoms: slices.Delete(slices.Clone(t.Atoms), at, at+1)})
+		} else {
 			rest = append(rest, t)
-			continue
 		}
-		others := slices.Delete(slices.Clone(t.Atoms), at, at+1)
-		if slices.Contains(others, a) {
-			return nil, nil, false
-		}
-		coef = append(coef, Term{Coef: t.Coef, Atoms: others})
 	}
-	return normalize(coef), rest, true
+	return normalize(quotient), rest
+}
+
+// Replace returns p with q in place of a.
+func (p Poly) Replace(a *Atom, q Poly) Poly {
+	return p.Substitute(func(other *Atom) Poly {
+		if other == a {
+			return q
+		}
+		return other.Poly()
+	})
 }
 
 // Substitute replaces each atom of p's own terms by what replace returns for it.
