@@ -83,8 +83,6 @@ func Parse(verb string, words []string) (*Args, error) {
 	return args, nil
 }
 
-func isGoFile(word string) bool { return strings.HasSuffix(word, ".go") }
-
 // Take removes a flag and returns its last value.
 func (a *Args) Take(name string) (value string, found bool) {
 	a.Flags = slices.DeleteFunc(a.Flags, func(f Flag) bool {

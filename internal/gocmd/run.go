@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 )
 
@@ -84,27 +83,6 @@ func Build(dir string, flags []string, pkg string) (string, error) {
 		return "", fmt.Errorf("%s yields %d programs; name one main package", pkg, len(programs))
 	}
 	return filepath.Join(dir, programs[0].Name()), nil
-}
-
-// FoldersForFiles replaces a list of Go files by their folder. The go command ignores
-// the constraints of files that it is given by name, so it would build no twin.
-func FoldersForFiles(packages []string) ([]string, error) {
-	if len(packages) == 0 || !isGoFile(packages[0]) {
-		return packages, nil
-	}
-	dir := filepath.Dir(packages[0])
-	for _, file := range packages {
-		if !isGoFile(file) || filepath.Dir(file) != dir {
-			return nil, errors.New("named files must all be Go files of one folder; name the package instead")
-		}
-		if _, err := os.Stat(file); err != nil {
-			return nil, err
-		}
-	}
-	if !filepath.IsAbs(dir) && !strings.HasPrefix(dir, ".") {
-		dir = "." + string(filepath.Separator) + dir
-	}
-	return []string{dir}, nil
 }
 
 func withStderr(err error) error {

@@ -250,7 +250,7 @@ func (p *Package) check(path string, config types.Config) (diags diag.List) {
 	config.Sizes = p.Program.Sizes
 	config.FakeImportC = true
 	config.Error = func(err error) {
-		e := err.(types.Error)
+		e, _ := errors.AsType[types.Error](err) // the only kind that it reports
 		switch {
 		case p.Cgo && (e.Soft || strings.Contains(e.Msg, "invalid type") || strings.Contains(e.Msg, "invalid operand")):
 			// C's names have no types here, which makes sound code look wrong.
