@@ -1,30 +1,119 @@
-// Package vector compiles loops to AVX2 and AVX-512 assembly.
+// Package vector compiles a loop whose iterations are independent to AVX2 and AVX-512 assembly.
+//
+// The user's loop stays in the twin. A call goes before it, which runs as many of the
+// first iterations as it safely can, usually all, and the loop resumes there:
+//
+//	for j := 1; j < n; j++ {
+//		b[i][j] = (a[i-1][j] + a[i][j+1]) / 2
+//	}
+//
+// gets
+//
+//	if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) {
+//		done = goparRelaxKernel(count, b[i], a[i-1], a[i], 1)
+//	}
+//
+// So whatever might panic is left to Go, which panics where and how the source would.
+//
+// # Three layers
+//
+// The call fetches the operands: the slices and scalars that are the same in every
+// iteration. It spells them as the user's code does, after testing that this cannot panic.
+// No size or offset of a user's type is built into a kernel, and the compiler checks each operand's type.
+//
+// The wrapper, a Go function in the unit's own file, does the rest of the invariant
+// arithmetic, cuts the count down to what is within bounds, and picks the instruction set. It
+// is generic where an operand's type has a name, so it mentions none of the user's. For
+// a generic loop it also picks the instance. It calls the assembly in pieces of bounded
+// length, between which the goroutine can be preempted.
+//
+// The assembly sees only addresses and numbers.
+//
+// # Stages
+//
+// Package lower makes the loop IR and package passes improves it. Under internal, spmd
+// vectorises it into a lanes.Program, which knows no instruction set, and amd64 selects
+// instructions and registers. Every refusal comes from the stages before amd64.
 package vector
 
 import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"path/filepath"
+
+	"github.com/gopar/gopar/codegen/vector/internal/spmd"
+	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/lower"
-	"github.com/gopar/gopar/internal/names"
+	"github.com/gopar/gopar/internal/passes"
 )
 
 // Kernel is a loop that is certain to compile to vector code.
 type Kernel struct {
 	// MinTrips is the count below which the plain Go loop is faster.
 	MinTrips int
+
+	pos       token.Pos
+	place     string // file and line
+	pkg       *types.Package
+	constants []lower.Constant
+	instances []*instance
+	operands  []*operand
+	// totals are the reductions that go in and out by value, and sums those that have lanes.
+	totals []total
+	sums   []*ir.Reduction
+}
+
+// instance is the loop for one binding of its type parameters.
+type instance struct {
+	*spmd.Loop
+	typeArgs []ir.TypeArg
+	operands map[*ir.Expr]*operand
+}
+
+// total is a reduction's value, or the position of a minloc or maxloc.
+type total struct {
+	reduction *ir.Reduction
+	position  bool
+	goType    types.Type
 }
 
 // Plan decides how to vectorise a loop, or says why it cannot be done.
 func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
-	return nil, &lower.Refusal{Pos: request.Header.Stmt.Pos(), Reason: "no instruction set takes it"}
+	nests, refusal := lower.Nests(request)
+	if refusal != nil {
+		return nil, refusal
+	}
+	pos := request.Header.Stmt.Pos()
+	at := request.File.Package.Program.Fset.PositionFor(pos, false)
+	k := &Kernel{
+		pos: pos, place: fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line),
+		pkg: request.File.Package.Types, constants: lower.ForeignConstants(request),
+	}
+	for _, n := range nests {
+		if err := passes.Run(n); err != nil {
+			return nil, &lower.Refusal{Pos: pos, Reason: "of a bug in gopar: " + err.Error()}
+		}
+		loop, refused := spmd.Vectorise(n)
+		if refused == nil {
+			k.instances = append(k.instances, &instance{Loop: loop, typeArgs: n.TypeArgs})
+		} else if refusal == nil {
+			refusal = refused
+		}
+	}
+	if len(k.instances) == 0 {
+		return nil, refusal
+	}
+	if refusal := lower.Catch(func() { k.findOperands(request.File) }); refusal != nil {
+		return nil, refusal
+	}
+	k.MinTrips = k.breakEven()
+	return k, nil
 }
 
-// Unit collects the kernels of one package.
-type Unit struct{}
-
-// NewUnit returns an empty unit for the package with the given name and scope.
-func NewUnit(packageName string, scope *names.Scope) *Unit { return &Unit{} }
-
-// Call returns the Go statement that runs the first iterations of kernel's loop at site.
-func (u *Unit) Call(kernel *Kernel, site Site) string { return "" }
-
-// Files returns the unit's files by name, built under the given constraint.
-func (u *Unit) Files(constraint string) (map[string][]byte, error) { return nil, nil }
+// breakEven weighs the fixed cost of a call against what each iteration saves, both in instructions.
+func (k *Kernel) breakEven() int {
+	const callCost, operandCost, reductionCost, loopCost, fewest = 48, 6, 32, 3, 4
+	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))
+	return max(fewest, fixed/(k.instances[0].Usage().Work()+loopCost))
+}

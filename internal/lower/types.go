@@ -17,6 +17,16 @@ var basicKinds = map[types.BasicKind]ir.Kind{
 
 // typeOf translates t as it is in the current frame.
 func (l *lowerer) typeOf(t types.Type) *ir.Type {
+	translated := l.translate(t)
+	for i, b := range *l.bindings {
+		if b.param == types.Unalias(t) {
+			(*l.bindings)[i].used = true
+		}
+	}
+	return translated
+}
+
+func (l *lowerer) translate(t types.Type) *ir.Type {
 	t = types.Default(types.Unalias(t))
 	if known := l.types[t]; known != nil {
 		return known
@@ -34,15 +44,15 @@ func (l *lowerer) typeOf(t types.Type) *ir.Type {
 	l.types[t] = translated // before its parts, which may refer to it
 	switch structure := structure.(type) {
 	case *types.Slice:
-		translated.Kind, translated.Elem = ir.Slice, l.typeOf(structure.Elem())
+		translated.Kind, translated.Elem = ir.Slice, l.translate(structure.Elem())
 	case *types.Pointer:
-		translated.Kind, translated.Elem = ir.Pointer, l.typeOf(structure.Elem())
+		translated.Kind, translated.Elem = ir.Pointer, l.translate(structure.Elem())
 	case *types.Array:
-		translated.Kind, translated.Elem, translated.Len = ir.Array, l.typeOf(structure.Elem()), structure.Len()
+		translated.Kind, translated.Elem, translated.Len = ir.Array, l.translate(structure.Elem()), structure.Len()
 	case *types.Struct:
 		translated.Kind = ir.Struct
 		for field := range structure.Fields() {
-			translated.Members = append(translated.Members, ir.Member{Name: field.Name(), Type: l.typeOf(field.Type())})
+			translated.Members = append(translated.Members, ir.Member{Name: field.Name(), Type: l.translate(field.Type())})
 		}
 	}
 	return translated
@@ -55,12 +65,14 @@ type bindings []binding
 type binding struct {
 	param *types.TypeParam
 	kinds []ir.Kind // the current one, then those still to try
+	// used is set once a value has this type. Until then it is only part of a type, and its kind is of no consequence.
+	used bool
 }
 
 func (b *bindings) kindOf(param *types.TypeParam) ir.Kind {
 	at := slices.IndexFunc(*b, func(known binding) bool { return known.param == param })
 	if at < 0 {
-		at, *b = len(*b), append(*b, binding{param, allowedKinds(param)})
+		at, *b = len(*b), append(*b, binding{param: param, kinds: allowedKinds(param)})
 	}
 	return (*b)[at].kinds[0]
 }
@@ -68,7 +80,7 @@ func (b *bindings) kindOf(param *types.TypeParam) ir.Kind {
 // advance moves to the next instance, and reports whether there is one.
 func (b *bindings) advance() bool {
 	for ; len(*b) > 0; *b = (*b)[:len(*b)-1] {
-		if last := &(*b)[len(*b)-1]; len(last.kinds) > 1 {
+		if last := &(*b)[len(*b)-1]; last.used && len(last.kinds) > 1 {
 			last.kinds = last.kinds[1:]
 			return true
 		}
@@ -79,7 +91,9 @@ func (b *bindings) advance() bool {
 func (b *bindings) args() []ir.TypeArg {
 	var args []ir.TypeArg
 	for _, binding := range *b {
-		args = append(args, ir.TypeArg{Param: binding.param, Kind: binding.kinds[0]})
+		if binding.used {
+			args = append(args, ir.TypeArg{Param: binding.param, Kind: binding.kinds[0]})
+		}
 	}
 	return args
 }

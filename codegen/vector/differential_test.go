@@ -1,0 +1,37 @@
+package vector_test
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// TestKernelsMatchPlainLoops builds the loops of testdata, and some random ones, into one
+// program. That compares each kernel with its plain loop: see testdata/driver/probe.
+func TestKernelsMatchPlainLoops(t *testing.T) {
+	if runtime.GOARCH != "amd64" || runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("it needs amd64, and mprotect for its guard pages")
+	}
+	m := newModule(t)
+	for _, name := range []string{"arithmetic", "reductions", "shapes", "shadowed"} {
+		m.write(name, translate(t, string(read(t, "testdata/"+name+".go"))))
+	}
+	m.write("random", translate(t, randomLoops(*randomSeed, *randomCount)))
+	m.run(nil, "go", "build", "-o", "driver", ".")
+
+	for _, level := range []string{"avx2", "avx512"} {
+		t.Run(level, func(t *testing.T) {
+			m := module{t, m.dir}
+			if out := m.run([]string{"GOPAR_SIMD=" + level}, filepath.Join(m.dir, "driver")); !strings.HasPrefix(out, level+":") {
+				t.Skipf("this CPU lacks %s", level)
+			}
+		})
+	}
+	t.Run("vet", func(t *testing.T) {
+		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./reductions", "./shapes", "./shadowed")
+	})
+	t.Run("stubs", func(t *testing.T) {
+		module{t, m.dir}.run(nil, "go", "vet", "-tags", "purego", "./shapes", "./shadowed")
+	})
+}

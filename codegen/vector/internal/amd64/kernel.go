@@ -1,0 +1,219 @@
+package amd64
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+	"github.com/gopar/gopar/internal/ir"
+)
+
+// The general registers. BP belongs to the caller, and R15 to dynamic linking.
+// Go restores R14 and X15 after it calls assembly.
+var (
+	iteration = reg.RAX
+	limit     = reg.RCX // the last iteration at which the current loop may start a round; in the tail, how many remain
+	scratch   = reg.RDX
+	sumLane   = reg.RBX // iteration modulo lanes.SumLanes
+
+	pointerRegisters = []reg.Register{reg.RSI, reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14}
+)
+
+// The weights of blocks.
+const (
+	once = 1
+	warm = 4
+	hot  = 64
+)
+
+var (
+	movq = two(x86.MOVQ)
+	addq = two(x86.ADDQ)
+	subq = two(x86.SUBQ)
+	cmpq = two(x86.CMPQ)
+)
+
+// kernel lays out the blocks of one function.
+type kernel struct {
+	file    *File
+	isa     *ISA
+	program *lanes.Program
+	usage   lanes.Usage
+	lanes   int
+
+	from, to, returned operand.Mem
+	streams            map[*lanes.Stream]*pointer
+	sums, results      []*pointer
+	inputs             map[*ir.Expr]operand.Mem
+
+	blocks  []*block
+	setup   *step            // where the loops' invariants go
+	carried map[int]*virtual // the live carries, by number
+}
+
+func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *kernel {
+	k := &kernel{
+		file: file, isa: isa, lanes: isa.bytes / p.Usage().Widest(),
+		streams: map[*lanes.Stream]*pointer{}, inputs: map[*ir.Expr]operand.Mem{}, carried: map[int]*virtual{},
+	}
+	k.program = p.Specialise(k.lanes, isa.native)
+	k.usage = k.program.Usage()
+	k.setup = k.newStep(k.newBlock("", once), nil)
+
+	next := func() operand.Mem {
+		place := places[0]
+		places = places[1:]
+		return place
+	}
+	free := pointerRegisters
+	inRegister := func() *pointer {
+		p := &pointer{parameter: next()}
+		if len(free) > 0 {
+			p.register, free = free[0], free[1:]
+			k.setup.emit(movq, p.parameter, p.register)
+		}
+		return p
+	}
+	k.from, k.to = next(), next()
+	streams, inputs := p.Operands()
+	for _, stream := range streams {
+		k.streams[stream] = inRegister()
+	}
+	for range p.Sums {
+		k.sums = append(k.sums, inRegister())
+	}
+	for range p.Results {
+		k.results = append(k.results, inRegister())
+	}
+	for _, input := range inputs {
+		k.inputs[input] = next()
+	}
+	k.returned = next()
+	return k
+}
+
+func (k *kernel) newBlock(label string, weight int) *block {
+	k.blocks = append(k.blocks, &block{label: label, weight: weight})
+	return k.blocks[len(k.blocks)-1]
+}
+
+func (k *kernel) build() []*block {
+	k.setup.emit(movq, k.from, iteration)
+	for _, n := range k.usage.Nodes {
+		if n.Op == lanes.Carried {
+			// Other uses of the first value must not see it change, so it is computed apart.
+			k.carried[int(n.Bits)] = k.newStep(k.setup.block, nil).value(k.program.Carries[n.Bits].Init)
+		}
+	}
+	weight := hot
+	if copies := k.unrolling(); copies > 1 {
+		k.unrolledLoop(copies)
+		weight = warm
+	}
+	k.singleLoop(weight)
+	k.tail()
+	k.finish()
+	return k.blocks
+}
+
+// unrolling returns the number of steps in a round of the first loop. More of
+// them spread the cost of the branch, which matters only when a step is short.
+func (k *kernel) unrolling() int {
+	switch work := k.usage.Work(); {
+	case k.program.Has(lanes.Stop), work > 32:
+		return 1
+	case len(k.program.Sums) > 0:
+		return lanes.SumLanes / k.lanes
+	case work > 12:
+		return 2
+	}
+	return 4
+}
+
+// enter starts a loop whose rounds take count iterations, or skips it if there are too few.
+func (k *kernel) enter(label string, count int, skip string) {
+	b := k.newBlock(label, once)
+	b.emit(movq, k.to, limit)
+	b.emit(subq, operand.U8(count), limit)
+	b.emit(cmpq, iteration, limit)
+	b.emit(one(x86.JGT), operand.LabelRef(skip))
+}
+
+func repeat(b *block, count int) {
+	b.emit(addq, operand.U8(count), iteration)
+	b.emit(cmpq, iteration, limit)
+	b.emit(one(x86.JLE), operand.LabelRef(b.label))
+}
+
+func (k *kernel) unrolledLoop(copies int) {
+	k.enter("", copies*k.lanes, "rest")
+	before, body, after := k.newBlock("", once), k.newBlock("unrolled", hot), k.newBlock("", once)
+	carried := k.carried
+	for n := range copies {
+		s := k.newStep(body, carried)
+		s.ahead = n * k.lanes
+		s.effects()
+		for i, sum := range k.program.Sums {
+			kind, bytes := sum.Next.Kind, k.bytes(sum.Next.Kind)
+			home := memory{pointer: k.sums[i], offset: n * bytes}
+			s.partial = before.define(bytes, moves.of(kind), home)
+			body.assign(s.partial, s.value(sum.Next), moves.of(kind))
+			after.emit(moves.of(kind), s.partial, home)
+		}
+		carried = s.advance()
+	}
+	k.commit(body, carried)
+	repeat(body, copies*k.lanes)
+}
+
+func (k *kernel) singleLoop(weight int) {
+	label := ""
+	if weight != hot {
+		label = "rest"
+	}
+	k.enter(label, k.lanes, "tail")
+	body := k.newBlock("single", weight)
+	k.newStep(body, k.carried).whole()
+	repeat(body, k.lanes)
+}
+
+func (k *kernel) tail() {
+	b := k.newBlock("tail", once)
+	b.emit(movq, k.to, limit)
+	b.emit(subq, iteration, limit)
+	b.emit(one(x86.JEQ), operand.LabelRef("done"))
+	s := k.newStep(b, k.carried)
+	s.maskTail()
+	s.whole()
+	b.emit(addq, limit, iteration)
+}
+
+func (k *kernel) finish() {
+	b := k.newBlock("done", once)
+	s := k.newStep(b, k.carried)
+	values := make([]*virtual, len(k.results))
+	for i, result := range k.program.Results { // first, as any of them may read what another replaces
+		values[i] = s.value(result.Value)
+	}
+	for i, result := range k.program.Results {
+		b.emit(bySize(x86.VMOVSS, x86.VMOVSD).of(result.Value.Kind), low{values[i], 16}, memory{pointer: k.results[i]})
+	}
+	b.emit(movq, iteration, k.returned)
+	b.emit(none(x86.VZEROUPPER))
+	b.emit(none(x86.RET))
+}
+
+// commit makes next the values of the carries. Counters go last, as the others may read them.
+func (k *kernel) commit(b *block, next map[int]*virtual) {
+	for _, counters := range []bool{false, true} {
+		for number, carry := range k.program.Carries {
+			if next[number] != nil && carry.Counts == counters {
+				b.assign(k.carried[number], next[number], x86.VMOVUPS)
+			}
+		}
+	}
+}
+
+// bytes returns the size of a register that holds the given kind.
+func (k *kernel) bytes(kind ir.Kind) int { return k.lanes * kind.Size() }

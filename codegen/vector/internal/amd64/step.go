@@ -1,0 +1,134 @@
+package amd64
+
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+)
+
+// step selects the instructions for one copy of the loop's body. A node is computed
+// when it is first needed, which keeps few registers live.
+type step struct {
+	*kernel
+	*block
+	current map[int]*virtual // the carries
+	partial *virtual         // that of the sum being advanced
+	ahead   int              // iterations between the index register and this step
+	active  *boolean         // in the tail, the lanes that are not past the end
+
+	values   map[*lanes.Node]*virtual
+	booleans map[*lanes.Node]*boolean
+	folded   map[*lanes.Node]bool // loads that became an operand of their only user
+}
+
+func (k *kernel) newStep(b *block, carried map[int]*virtual) *step {
+	return &step{
+		kernel: k, block: b, current: carried,
+		values: map[*lanes.Node]*virtual{}, booleans: map[*lanes.Node]*boolean{}, folded: map[*lanes.Node]bool{},
+	}
+}
+
+// whole emits a step that stands alone, with its sums in memory.
+func (s *step) whole() {
+	s.effects()
+	if len(s.sums) > 0 {
+		s.emit(movq, iteration, sumLane)
+		s.emit(two(x86.ANDQ), operand.U8(lanes.SumLanes-1), sumLane)
+	}
+	for i, sum := range s.program.Sums {
+		kind := sum.Next.Kind
+		home := memory{pointer: s.sums[i], index: sumLane, scale: kind.Size()}
+		s.partial = s.load(kind, nil, home)
+		next := s.value(sum.Next)
+		if s.active != nil {
+			next = s.blend(kind, s.active, next, s.partial)
+		}
+		s.store(kind, next, nil, home)
+	}
+	s.commit(s.block, s.advance())
+}
+
+func (s *step) effects() {
+	var unread []*lanes.Node
+	for _, effect := range s.program.Effects {
+		switch effect.Action {
+		case lanes.Read:
+			unread = append(unread, effect.Value)
+		case lanes.Stop:
+			s.jumpIfAny(s.reached(effect.Mask), "done")
+		case lanes.Write:
+			value, mask := s.value(effect.Value), s.reached(effect.Mask)
+			for _, load := range unread { // the store may change what they read
+				if s.usage.Uses[load] > 0 && !s.folded[load] {
+					s.value(load)
+				}
+			}
+			unread = nil
+			s.store(effect.Value.Kind, value, mask, s.address(effect.Address))
+		}
+	}
+}
+
+// reached returns the lanes of mask that are not past the end. A nil mask, or result, is every lane.
+func (s *step) reached(mask *lanes.Node) *boolean {
+	switch {
+	case mask == nil:
+		return s.active
+	case s.active == nil:
+		return s.boolean(mask)
+	}
+	return s.logic(lanes.And, s.boolean(mask), s.active)
+}
+
+// advance computes the carries of the next step.
+func (s *step) advance() map[int]*virtual {
+	next := map[int]*virtual{}
+	for _, counters := range []bool{false, true} {
+		for number, carry := range s.program.Carries {
+			if s.current[number] == nil || carry.Counts != counters || carry.Counts && s.active != nil {
+				continue
+			}
+			next[number] = s.value(carry.Next)
+			if s.active != nil {
+				next[number] = s.blend(carry.Next.Kind, s.active, next[number], s.current[number])
+			}
+		}
+	}
+	return next
+}
+
+func (s *step) address(a lanes.Address) memory {
+	size := a.Stream.Kind().Size()
+	return memory{pointer: s.streams[a.Stream], offset: (int(a.Offset-a.Stream.Low) + s.ahead) * size, index: iteration, scale: size}
+}
+
+// home returns the step that computes n: the setup, for an invariant that a loop uses.
+func (s *step) home(n *lanes.Node) *step {
+	if n.Invariant && s.current != nil && (s.weight > once || s.setup.values[n] != nil || s.setup.booleans[n] != nil) {
+		return s.setup
+	}
+	return s
+}
+
+// value returns the register that holds the number n.
+func (s *step) value(n *lanes.Node) *virtual {
+	s = s.home(n)
+	if s.values[n] == nil {
+		s.values[n] = s.compute(n)
+	}
+	return s.values[n]
+}
+
+func (s *step) foldable(n *lanes.Node) bool {
+	return n.Op == lanes.Load && s.usage.Uses[n] == 1 && s.values[n] == nil && s.active == nil
+}
+
+// source is value for an operand that may be in memory. No store may come before the operand's use.
+func (s *step) source(n *lanes.Node) operand.Op {
+	if s.foldable(n) {
+		s.folded[n] = true
+		return s.address(n.Address)
+	}
+	return s.value(n)
+}

@@ -1,0 +1,112 @@
+// Package lanes describes one step of a vector loop, for any instruction set and width.
+//
+// A step runs several consecutive iterations at once, one in each lane, and has no
+// branches. It is a graph of Nodes, each a register's worth of values, with a list
+// that orders its loads and stores. For
+//
+//	if x[j] > 0 {
+//		y[j] = a * x[j]
+//	}
+//
+// the step is
+//
+//	v = Load(x, 0)
+//	Store(y, 0, Mul(Broadcast(a), v)) where Lt(Const(0), v)
+//
+// Lanes hold 32- or 64-bit numbers, or booleans. The widest kind fills a register and sets
+// the number of lanes; narrower ones use half of one. The operations are those that
+// vector units have, not Go's: package spmd builds Go's from them, and Specialise
+// rewrites those that a given machine lacks in terms of the rest.
+package lanes
+
+import "github.com/gopar/gopar/internal/ir"
+
+// Op is an operation on every lane.
+type Op uint8
+
+// The operations. None traps, whatever a lane holds.
+const (
+	Const     Op = iota // Bits
+	Broadcast           // Input, which Go computes before the loop
+	Saved               // the value of Program.Results[Bits] before the loop
+	From                // the number of the first iteration; only for a Carry's Init
+	Iota                // the lane's number
+	Width               // the number of lanes
+	Carried             // the value of Program.Carries[Bits] at the top of the step
+	Partial             // the elements of Program.Sums[Bits] that belong to this step
+	Load                // the element at Address; Bits tells apart loads that a store separates
+
+	Add
+	Sub
+	Mul
+	MulWide // the 64-bit product of the low halves, unsigned
+	Div     // of floats
+	FMA
+	Sqrt
+	Floor
+	Ceil
+	Trunc
+	RoundToEven
+	Min // x if x < y, else y
+	Max // x if x > y, else y
+
+	And // on the bits of any kind, as are the next three
+	Or
+	Xor
+	AndNot // x &^ y
+	Not    // of booleans
+	Shl    // by an unsigned count of the same width, which may exceed it
+	Shr    // arithmetic for a signed kind
+
+	Eq
+	Ne
+	Lt
+	Le
+	Select // Args[1] where Args[0], else Args[2]
+
+	Convert  // as in Go; not from floats to unsigned kinds
+	Bitcast  // to another kind of the same width
+	Exchange // lane i takes lane i^Bits of Args[0]; Args[1] stands in when there are too few lanes
+)
+
+// Commutes reports whether op's two operands may change places.
+func (op Op) Commutes() bool {
+	return op == Add || op == Mul || op == MulWide || op == And || op == Or || op == Xor || op == Eq || op == Ne
+}
+
+// Node is a value in every lane. Equal nodes of one Builder are the same pointer.
+type Node struct {
+	Op      Op
+	Kind    ir.Kind
+	Args    []*Node
+	Bits    uint64
+	Input   *ir.Expr
+	Address Address
+	// Invariant is set when the value is the same in every step.
+	Invariant bool
+}
+
+// Is reports whether n is the constant with the given bits.
+func (n *Node) Is(bits uint64) bool { return n.Op == Const && n.Bits == bits }
+
+// Holds reports whether lanes can hold values of kind k.
+func Holds(k ir.Kind) bool { return k == ir.Bool || k.IsNumber() && k.Size() >= 4 }
+
+// Stream is a run of elements through which the loop advances one element per iteration.
+type Stream struct {
+	// Base is the slice or array, and First the index in it from which offsets count in iteration 0.
+	Base, First *ir.Expr
+	// Low and High are the least and greatest offset in use.
+	Low, High int64
+	// Lowest is First+Low. A kernel is given the address of that element.
+	Lowest *ir.Expr
+}
+
+// Kind returns the kind of the elements.
+func (s *Stream) Kind() ir.Kind { return s.Base.Type.Elem.Kind }
+
+// Address is, in iteration t, the element Base[First+t+Offset] of a stream.
+type Address struct {
+	Stream *Stream
+	Offset int64
+}

@@ -1,0 +1,252 @@
+package vector
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/codegen/vector/internal/amd64"
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+	"github.com/gopar/gopar/internal/ir"
+)
+
+// piece is the most iterations that one assembly call runs. It is a multiple of lanes.SumLanes.
+const piece = 1 << 14
+
+// wrapper writes the Go function that a site calls.
+type wrapper struct {
+	*entry
+	unit *Unit
+	text strings.Builder
+
+	taken      map[string]bool
+	typeParams []typeParam
+	operands   map[*operand]string
+	sums       []string
+	totals     []string
+}
+
+// typeParam stands in the wrapper for a type of the user's.
+type typeParam struct {
+	name   string
+	goType types.Type
+}
+
+func (u *Unit) newWrapper(e *entry) *wrapper {
+	w := &wrapper{entry: e, unit: u, operands: map[*operand]string{}}
+	w.taken = map[string]bool{"count": true, "done": true, "end": true, "level": true}
+	for _, t := range e.goTypes() {
+		if _, basic := types.Unalias(t).(*types.Basic); !basic && w.typeName(t) == "" {
+			w.typeParams = append(w.typeParams, typeParam{w.fresh("T"), t})
+		}
+	}
+	for _, o := range e.Kernel.operands {
+		w.operands[o] = w.fresh(hint(o.expr))
+	}
+	for range e.Kernel.sums {
+		w.sums = append(w.sums, w.fresh("lanes"))
+	}
+	for _, t := range e.Kernel.totals {
+		w.totals = append(w.totals, w.fresh(map[bool]string{false: "total", true: "position"}[t.position]))
+	}
+	return w
+}
+
+// hint returns the last name in an operand.
+func hint(e *ir.Expr) string {
+	switch e.Op {
+	case ir.Ref:
+		return e.Var.Name
+	case ir.Field:
+		return e.Args[0].Type.Members[e.Bits].Name
+	case ir.Len, ir.Cap, ir.IsNil:
+		return hint(e.Args[0]) + exported(e.Op.String())
+	}
+	return hint(e.Args[0])
+}
+
+func exported(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
+
+// fresh returns a local name that hides nothing that the wrapper needs.
+func (w *wrapper) fresh(hint string) string {
+	if hint == "_" || strings.HasPrefix(hint, "gopar") {
+		hint = "x"
+	}
+	name := hint
+	for n := 2; w.taken[name] || types.Universe.Lookup(name) != nil; n++ {
+		name = hint + strconv.Itoa(n)
+	}
+	w.taken[name] = true
+	return name
+}
+
+func (w *wrapper) linef(format string, args ...any) { fmt.Fprintf(&w.text, format+"\n", args...) }
+
+func (w *wrapper) builtin(name string) string { return w.unit.scope.Builtin(name) }
+
+// typeName spells a scalar type of the user's, or returns "" if it has no type parameter yet.
+func (w *wrapper) typeName(t types.Type) string {
+	if _, basic := types.Unalias(t).(*types.Basic); basic {
+		return w.builtin(basicOf(t).Name())
+	}
+	if at := slices.IndexFunc(w.typeParams, func(p typeParam) bool { return types.Identical(p.goType, t) }); at >= 0 {
+		return w.typeParams[at].name
+	}
+	return ""
+}
+
+// heading spells the function up to its body.
+func (w *wrapper) heading() string {
+	var typeParams []string
+	for _, p := range w.typeParams {
+		constraint := "interface{}" // any may be declared anew
+		if basic := basicOf(p.goType); basic != nil {
+			constraint = "~" + w.builtin(basic.Name())
+		}
+		typeParams = append(typeParams, p.name+" "+constraint)
+	}
+	params, results := []string{"count " + w.builtin("int")}, []string{w.builtin("int")}
+	for _, o := range w.Kernel.operands {
+		t := w.typeName(o.goType)
+		if o.isSlice() {
+			t = "[]" + t
+		}
+		params = append(params, w.operands[o]+" "+t)
+	}
+	for i, sum := range w.Kernel.sums {
+		params = append(params, fmt.Sprintf("%s *[%d]%s", w.sums[i], lanes.SumLanes, w.typeName(sum.Source.Elem)))
+	}
+	for i, t := range w.Kernel.totals {
+		params, results = append(params, w.totals[i]+" "+w.typeName(t.goType)), append(results, w.typeName(t.goType))
+	}
+	name := w.name
+	if len(typeParams) > 0 {
+		name += "[" + strings.Join(typeParams, ", ") + "]"
+	}
+	return fmt.Sprintf("func %s(%s) (%s)", name, strings.Join(params, ", "), strings.Join(results, ", "))
+}
+
+func (w *wrapper) returning(done string) string {
+	return "return " + strings.Join(append([]string{done}, w.totals...), ", ")
+}
+
+// stub returns the function for builds without assembly.
+func (w *wrapper) stub() string {
+	return fmt.Sprintf("\n%s {\n%s\n}\n", w.heading(), w.returning("0"))
+}
+
+// function returns the function that calls the assembly, and the declarations of that.
+func (w *wrapper) function() string {
+	simd := w.unit.simd
+	w.linef("\n// %s runs up to count iterations of the loop at %s, and returns how many it ran.", w.name, w.place)
+	w.linef("%s {", w.heading())
+	w.linef("level := %s.Active()", simd)
+	w.linef("if level == %s.Off {\n%s\n}", simd, w.returning("0"))
+	if only := w.instances[0]; len(only.typeArgs) == 0 {
+		w.instance(only)
+	} else {
+		w.dispatch()
+	}
+	w.linef("}")
+	for _, in := range w.instances {
+		var params []string
+		for _, p := range amd64.Parameters(in.Program) {
+			t := w.unit.unsafe + ".Pointer"
+			if p.Kind != ir.Pointer {
+				t = w.builtin(basicName(p.Kind))
+			}
+			params = append(params, p.Name+" "+t)
+		}
+		for _, isa := range instructionSets {
+			w.linef("\n//go:noescape\nfunc %s(%s) %s", w.symbols[variant{in, isa}], strings.Join(params, ", "), w.builtin("int"))
+		}
+	}
+	return w.text.String()
+}
+
+// dispatch picks the instance of a generic loop.
+func (w *wrapper) dispatch() {
+	kinds := map[*types.TypeParam]string{}
+	for _, in := range w.instances {
+		for _, arg := range in.typeArgs {
+			if kinds[arg.Param] == "" {
+				kinds[arg.Param] = w.fresh("kind")
+				w.linef("%s := %s.KindOf[%s]()", kinds[arg.Param], w.unit.simd, w.typeName(arg.Param))
+			}
+		}
+	}
+	w.linef("switch {")
+	for _, in := range w.instances {
+		var tests []string
+		for _, arg := range in.typeArgs {
+			tests = append(tests, fmt.Sprintf("%s == %s.%s", kinds[arg.Param], w.unit.simd, exported(arg.Kind.String())))
+		}
+		w.linef("case %s:", strings.Join(tests, " && "))
+		w.instance(in)
+	}
+	w.linef("}\n%s", w.returning("0"))
+}
+
+// instance checks the preconditions of one instance, and runs it.
+func (w *wrapper) instance(in *instance) {
+	p := newPrologue(w, in)
+	for _, condition := range in.Requires {
+		p.require(condition)
+	}
+	for _, limit := range in.Limits {
+		p.statement("count = %s(count, %s)", w.builtin("min"), p.scalar(limit).text)
+	}
+	// With a single iteration, what is the same in all of them may also be stored to.
+	p.declineIf(binary(primary("count"), token.LSS, primary("2")))
+	args, epilogue := w.arguments(in, p)
+
+	w.linef("done := 0\nfor done < count {")
+	w.linef("end := done + %s(count-done, %d)", w.builtin("min"), piece)
+	w.linef("if level == %s.%s {", w.unit.simd, amd64.AVX512.Name)
+	w.linef("done = %s", called(w.symbols[variant{in, amd64.AVX512}], args...).text)
+	w.linef("} else {")
+	w.linef("done = %s", called(w.symbols[variant{in, amd64.AVX2}], args...).text)
+	w.linef("}")
+	if in.Has(lanes.Stop) {
+		w.linef("if done < end {\nbreak // the next iterations may panic\n}")
+	}
+	w.linef("}\n%s%s", epilogue, w.returning("done"))
+}
+
+// arguments computes what the assembly takes, in the order of amd64.Parameters. The
+// epilogue turns the boolean totals back from the integers that they are there.
+func (w *wrapper) arguments(in *instance, p *prologue) (args []string, epilogue string) {
+	args = []string{"done", "end"}
+	address := func(pointer string) { args = append(args, called(w.unit.unsafe+".Pointer", pointer).text) }
+	streams, inputs := in.Operands()
+	for _, s := range streams {
+		address(p.bind("p", "&"+w.operands[in.operands[s.Base]]+"["+p.scalar(s.Lowest).text+"]"))
+	}
+	for _, sum := range w.sums {
+		address(sum)
+	}
+	for _, result := range in.Results {
+		total := w.totals[slices.IndexFunc(w.Kernel.totals, func(t total) bool {
+			return t.reduction.Source == result.Reduction.Source && t.position == result.Position
+		})]
+		if result.Reduction.Kind == ir.Bool {
+			flag := p.bind("flag", p.typed(ir.IntConst(ir.Int32, 0)).text)
+			p.statement("if %s {\n%s = 1\n}", total, flag)
+			epilogue += total + " = " + flag + " != 0\n"
+			total = flag
+		}
+		address("&" + total)
+	}
+	for _, input := range inputs {
+		x := p.scalar(input).text
+		if !token.IsIdentifier(x) {
+			x = p.bind("x", x)
+		}
+		args = append(args, x)
+	}
+	p.flush()
+	return args, epilogue
+}
