@@ -87,17 +87,14 @@ func (s *speller) guard(condition string) {
 
 // guardConstant leaves the loop to Go if c is no longer what the kernel has built in.
 func (s *speller) guardConstant(c lower.Constant) {
-	switch x, _ := constant.Float64Val(constant.ToFloat(c.Value)); c.Value.Kind() {
-	case constant.Bool:
+	x, _ := constant.Float64Val(constant.ToFloat(c.Value))
+	switch kind := c.Value.Kind(); {
+	case kind == constant.Bool:
 		s.guard(c.Spelling + " == " + s.names.Builtin(c.Value.String()))
-	case constant.Int:
-		if math.Abs(x) <= math.MaxInt32 { // so it fits on any architecture
-			s.guard(c.Spelling + " == " + c.Value.ExactString())
-		}
-	case constant.Float:
-		if !math.IsInf(x, 0) {
-			s.guard(s.converted(ir.Float64, primary(c.Spelling)).text + " == " + strconv.FormatFloat(x, 'g', -1, 64))
-		}
+	case kind == constant.Int && math.Abs(x) <= math.MaxInt32: // so it fits on any architecture
+		s.guard(c.Spelling + " == " + c.Value.ExactString())
+	case (kind == constant.Int || kind == constant.Float) && !math.IsInf(x, 0):
+		s.guard(s.converted(ir.Float64, primary(c.Spelling)).text + " == " + strconv.FormatFloat(x, 'g', -1, 64))
 	}
 }
 
@@ -149,7 +146,9 @@ func (s *speller) spell(e *ir.Expr) (code, types.Type) {
 		x, _ := s.operand(e.Args[0])
 		test := s.names.NotNil(x.text)
 		if e.Args[0].Kind() == ir.Slice && !strings.HasSuffix(test, "nil") {
-			s.refuse(e, "it compares a slice with nil, which this package declares anew")
+			// The package has a nil of its own, and the substitute takes only pointers.
+			s.guard(s.measure("cap", e.Args[0]).text + " > 0")
+			return primary(s.names.Builtin("false")), types.Typ[types.Bool]
 		}
 		return unary("!", code{test, token.NEQ.Precedence()}), types.Typ[types.Bool]
 	}
@@ -220,17 +219,21 @@ func (s *speller) reslice(e *ir.Expr) (code, types.Type) {
 	bounds := make([]string, len(e.Args)-1)
 	above := s.converted(ir.Uint64, s.measure("cap", e.Args[0]))
 	for i, bound := range slices.Backward(e.Args[1:]) {
-		if !bound.IsInt(0) {
+		implied := i == 0 && bound.IsInt(0) || i == 1 && len(bounds) == 2 && bound.Op == ir.Len && bound.Args[0] == e.Args[0]
+		if !implied {
+			bounds[i] = s.index(bound).text
 			s.guardOrder(bound, token.LEQ, above)
 		}
-		bounds[i], above = s.index(bound).text, s.converted(ir.Uint64, s.index(bound))
+		above = s.converted(ir.Uint64, s.index(bound))
 	}
 	return primary(whole + "[" + strings.Join(bounds, ":") + "]"), types.NewSlice(nest.Element(t))
 }
 
 // guardOrder requires that index is not negative, and in the given order with the uint limit.
 func (s *speller) guardOrder(index *ir.Expr, order token.Token, limit code) {
-	s.guard(binary(s.converted(ir.Uint64, s.index(index)), order, limit).text)
+	if x := s.converted(ir.Uint64, s.index(index)); x != limit || order == token.LSS {
+		s.guard(binary(x, order, limit).text)
+	}
 }
 
 func (s *speller) index(e *ir.Expr) code { return s.integer(ir.Fold(e.To(ir.Int64))) }

@@ -2,6 +2,7 @@ package vector_test
 
 import (
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -9,6 +10,10 @@ import (
 
 // TestKernelsMatchPlainLoops builds the loops of testdata, and some random ones, into one
 // program. That compares each kernel with its plain loop: see testdata/driver/probe.
+//
+// On a CPU without AVX-512, run it with -keep DIR, and then:
+//
+//	scripts/avx512sim DIR env GOPAR_SIMD=avx512 ./driver -emulated
 func TestKernelsMatchPlainLoops(t *testing.T) {
 	if runtime.GOARCH != "amd64" || runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
 		t.Skip("it needs amd64, and mprotect for its guard pages")
@@ -30,6 +35,17 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 	}
 	t.Run("vet", func(t *testing.T) {
 		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./reductions", "./shapes", "./shadowed")
+	})
+	t.Run("escapes", func(t *testing.T) {
+		out := module{t, m.dir}.run(nil, "go", "build", "-gcflags=-m", "./shapes")
+		if leaks := regexp.MustCompile(`simd\.gopar.*(leaking param:|moved to heap|escapes to heap).*`).FindAllString(out, -1); leaks != nil {
+			t.Errorf("the wrappers let their operands escape:\n%s", strings.Join(leaks, "\n"))
+		}
+	})
+	t.Run("preemption", func(t *testing.T) {
+		if out := (module{t, m.dir}).run(nil, "go", "tool", "objdump", "-s", "Jacobi.*AVX2", "driver"); !strings.Contains(out, "morestack") {
+			t.Errorf("a kernel has no stack check at which to be preempted:\n%s", out)
+		}
 	})
 	t.Run("stubs", func(t *testing.T) {
 		module{t, m.dir}.run(nil, "go", "vet", "-tags", "purego", "./shapes", "./shadowed")

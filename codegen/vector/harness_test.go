@@ -29,7 +29,7 @@ var keep = flag.String("keep", "", "build the differential test's module and its
 // The loop skips the iterations that the kernel ran. With probe.UseKernels off it is the plain loop,
 // except that float sums go through their lanes. A function whose comment has the word
 // "declines" need not run all its iterations in the kernel.
-func translate(t *testing.T, src string) map[string][]byte {
+func translate(t testing.TB, src string) map[string][]byte {
 	t.Helper()
 	file := sourcetest.Load(t, src)
 	s := splicer{file: file, scope: file.Package.Names()}
@@ -97,7 +97,7 @@ func (s *splicer) copyTo(offset int) {
 	s.copied = offset
 }
 
-func (s *splicer) loop(t *testing.T, fn *ast.FuncDecl, request lower.Request) {
+func (s *splicer) loop(t testing.TB, fn *ast.FuncDecl, request lower.Request) {
 	t.Helper()
 	h := request.Header
 	kernel, refusal := vector.Plan(request)

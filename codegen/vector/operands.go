@@ -8,8 +8,8 @@ import (
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/names"
 	"github.com/gopar/gopar/internal/nest"
-	"github.com/gopar/gopar/internal/source"
 )
 
 // operand is a value that the call passes to the wrapper: a slice or a scalar.
@@ -34,12 +34,12 @@ func (in *instance) roots() []*ir.Expr {
 }
 
 // findOperands decides what the call passes. It spells everything once, so as to refuse now what could not be spelled later.
-func (k *Kernel) findOperands(file *source.File) {
+func (k *Kernel) findOperands(info *types.Info) {
 	unique := func(role string) func(*types.Var) string {
 		return func(v *types.Var) string { return fmt.Sprint(v.Name(), role, v.Pos()) }
 	}
 	trial := k.newSpeller(Site{
-		Names: file.Package.Names(), Spell: unique("@"), Start: unique("@start"), Step: unique("@step"), Ranged: "@ranged", First: "@first",
+		Names: names.NewScope(nil, nil), Spell: unique("@"), Start: unique("@start"), Step: unique("@step"), Ranged: "@ranged", First: "@first",
 	})
 	known := map[string]*operand{}
 	for _, in := range k.instances {
@@ -70,7 +70,7 @@ func (k *Kernel) findOperands(file *source.File) {
 			visit(root)
 		}
 	}
-	k.findReductions(file.Package.Info, k.instances[0].Program)
+	k.findReductions(info, k.instances[0].Program)
 	k.checkTypeParams()
 }
 

@@ -104,7 +104,7 @@ func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 	if len(k.instances) == 0 {
 		return nil, refusal
 	}
-	if refusal := lower.Catch(func() { k.findOperands(request.File) }); refusal != nil {
+	if refusal := lower.Catch(func() { k.findOperands(request.File.Package.Info) }); refusal != nil {
 		return nil, refusal
 	}
 	k.MinTrips = k.breakEven()

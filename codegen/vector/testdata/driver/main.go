@@ -17,14 +17,14 @@ import (
 )
 
 func main() {
-	short := flag.Bool("short", false, "try fewer lengths, for an emulator")
+	flag.BoolVar(&probe.Emulated, "emulated", false, "try fewer lengths, and avoid the values that Bochs gets wrong")
 	flag.Parse()
 	if simd.Name() != os.Getenv("GOPAR_SIMD") {
 		fmt.Println("skipped: the level is", simd.Name())
 		return
 	}
 	lengths := []int{0, 1, 2, 3, 5, 8, 15, 16, 17, 31, 32, 33, 47, 64, 70, 157}
-	if !*short {
+	if !probe.Emulated {
 		lengths = []int{127, 128, 129, 1000, 1<<14 + 37}
 		for n := range 71 {
 			lengths = append(lengths, n)

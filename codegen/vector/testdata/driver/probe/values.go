@@ -135,7 +135,19 @@ func (m *maker) float() float64 {
 	return (m.Float64() - 0.5) * 6
 }
 
+// Emulated avoids two bugs of Bochs: its VPSRAVQ takes a count of 64 for 0,
+// and its VCVTUDQ2PS drops the last bit of a large number before it rounds.
+var Emulated bool
+
 func (m *maker) integer() int64 {
+	n := m.anyInteger()
+	if Emulated && (uint32(n) == 64 || uint32(n)&0x800000ff == 0x80000081) {
+		n++
+	}
+	return n
+}
+
+func (m *maker) anyInteger() int64 {
 	switch {
 	case m.style == tied:
 		return m.Int64N(3)
