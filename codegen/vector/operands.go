@@ -28,7 +28,7 @@ func (in *instance) roots() []*ir.Expr {
 		roots = append(roots, s.Base)
 	}
 	for _, s := range streams {
-		roots = append(roots, s.Lowest)
+		roots = append(roots, s.Start)
 	}
 	return slices.Concat(roots, inputs, in.Requires, in.Limits)
 }

@@ -104,9 +104,9 @@ func isShort(e *ir.Expr) bool {
 func (p *prologue) operand(e *ir.Expr) code {
 	o := p.instance.operands[e]
 	if o == nil { // the length of a slice that is passed
-		return called(p.names.Builtin("len"), p.wrapper.operands[p.instance.operands[e.Args[0]]])
+		return called(p.names.Builtin("len"), p.wrapper.operandNames[p.instance.operands[e.Args[0]]])
 	}
-	name := p.wrapper.operands[o]
+	name := p.wrapper.operandNames[o]
 	switch {
 	case isBasic(o.goType, e.Kind()):
 		return primary(name)

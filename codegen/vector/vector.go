@@ -113,7 +113,7 @@ func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 
 // breakEven weighs the fixed cost of a call against what each iteration saves, both in instructions.
 func (k *Kernel) breakEven() int {
-	const callCost, operandCost, reductionCost, loopCost, fewest = 48, 6, 32, 3, 4
+	const callCost, operandCost, reductionCost, loopCost, fewest = 64, 6, 32, 3, 4
 	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))
 	return max(fewest, fixed/(k.instances[0].Usage().Work()+loopCost))
 }

@@ -27,8 +27,8 @@ func loopOf(t testing.TB, body string) lower.Request {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ body, at, reason string }{
 		{"y[j] = x[k[j]]", "x[k[j]]", "gather"},
-		{"y[j] = x[2*j]", "x[2*j]", "does not go up by 1"},
-		{"y[j] = x[n-j]", "x[n-j]", "does not go up by 1"},
+		{"y[j] = x[2*j]", "x[2*j]", "does not move by 1"},
+		{"y[j] = x[n-j]", "x[n-j]", "some indices go up"},
 		{"y[j] = rows[j][0]", "rows[j]", "elements of type []float64"},
 		{"y[j] = float64(b[j])", "b[j]", "elements of type uint8"},
 		{"k[j] = int(int8(k[j]))", "int8(", "computes with int8"},

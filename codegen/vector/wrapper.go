@@ -22,11 +22,11 @@ type wrapper struct {
 	unit *Unit
 	text strings.Builder
 
-	taken      map[string]bool
-	typeParams []typeParam
-	operands   map[*operand]string
-	sums       []string
-	totals     []string
+	taken        map[string]bool
+	typeParams   []typeParam
+	operandNames map[*operand]string
+	sumNames     []string
+	totalNames   []string
 }
 
 // typeParam stands in the wrapper for a type of the user's.
@@ -36,21 +36,21 @@ type typeParam struct {
 }
 
 func (u *Unit) newWrapper(e *entry) *wrapper {
-	w := &wrapper{entry: e, unit: u, operands: map[*operand]string{}}
+	w := &wrapper{entry: e, unit: u, operandNames: map[*operand]string{}}
 	w.taken = map[string]bool{"count": true, "done": true, "end": true, "level": true}
 	for _, t := range e.goTypes() {
 		if _, basic := types.Unalias(t).(*types.Basic); !basic && w.typeName(t) == "" {
 			w.typeParams = append(w.typeParams, typeParam{w.fresh("T"), t})
 		}
 	}
-	for _, o := range e.Kernel.operands {
-		w.operands[o] = w.fresh(hint(o.expr))
+	for _, o := range e.operands {
+		w.operandNames[o] = w.fresh(hint(o.expr))
 	}
-	for range e.Kernel.sums {
-		w.sums = append(w.sums, w.fresh("lanes"))
+	for range e.sums {
+		w.sumNames = append(w.sumNames, w.fresh("lanes"))
 	}
-	for _, t := range e.Kernel.totals {
-		w.totals = append(w.totals, w.fresh(map[bool]string{false: "total", true: "position"}[t.position]))
+	for _, t := range e.totals {
+		w.totalNames = append(w.totalNames, w.fresh(map[bool]string{false: "total", true: "position"}[t.position]))
 	}
 	return w
 }
@@ -109,18 +109,18 @@ func (w *wrapper) heading() string {
 		typeParams = append(typeParams, p.name+" "+constraint)
 	}
 	params, results := []string{"count " + w.builtin("int")}, []string{w.builtin("int")}
-	for _, o := range w.Kernel.operands {
+	for _, o := range w.operands {
 		t := w.typeName(o.goType)
 		if o.isSlice() {
 			t = "[]" + t
 		}
-		params = append(params, w.operands[o]+" "+t)
+		params = append(params, w.operandNames[o]+" "+t)
 	}
-	for i, sum := range w.Kernel.sums {
-		params = append(params, fmt.Sprintf("%s *[%d]%s", w.sums[i], lanes.SumLanes, w.typeName(sum.Source.Elem)))
+	for i, sum := range w.sums {
+		params = append(params, fmt.Sprintf("%s *[%d]%s", w.sumNames[i], lanes.SumLanes, w.typeName(sum.Source.Elem)))
 	}
-	for i, t := range w.Kernel.totals {
-		params, results = append(params, w.totals[i]+" "+w.typeName(t.goType)), append(results, w.typeName(t.goType))
+	for i, t := range w.totals {
+		params, results = append(params, w.totalNames[i]+" "+w.typeName(t.goType)), append(results, w.typeName(t.goType))
 	}
 	name := w.name
 	if len(typeParams) > 0 {
@@ -130,7 +130,7 @@ func (w *wrapper) heading() string {
 }
 
 func (w *wrapper) returning(done string) string {
-	return "return " + strings.Join(append([]string{done}, w.totals...), ", ")
+	return "return " + strings.Join(append([]string{done}, w.totalNames...), ", ")
 }
 
 // stub returns the function for builds without assembly.
@@ -223,13 +223,13 @@ func (w *wrapper) arguments(in *instance, p *prologue) (args []string, epilogue 
 	address := func(pointer string) { args = append(args, called(w.unit.unsafe+".Pointer", pointer).text) }
 	streams, inputs := in.Operands()
 	for _, s := range streams {
-		address(p.bind("p", "&"+w.operands[in.operands[s.Base]]+"["+p.scalar(s.Lowest).text+"]"))
+		address(p.bind("p", "&"+w.operandNames[in.operands[s.Base]]+"["+p.scalar(s.Start).text+"]"))
 	}
-	for _, sum := range w.sums {
+	for _, sum := range w.sumNames {
 		address(sum)
 	}
 	for _, result := range in.Results {
-		total := w.totals[slices.IndexFunc(w.Kernel.totals, func(t total) bool {
+		total := w.totalNames[slices.IndexFunc(w.totals, func(t total) bool {
 			return t.reduction.Source == result.Reduction.Source && t.position == result.Position
 		})]
 		if result.Reduction.Kind == ir.Bool {

@@ -145,6 +145,34 @@ func CountsDown(x []float32) {
 	}
 }
 
+func Backwards[T float32 | float64](x, y []T, sum, best T, at int32) (T, T, int32) {
+	for j := len(x) - 2; j > 0; j-- {
+		if x[j] >= 0 {
+			y[j] = x[j-1] - x[j+1] + T(j)
+		}
+		sum += x[j]
+		if x[j] < best {
+			best, at = x[j], int32(j)
+		}
+	}
+	return sum, best, at
+}
+
+func BackwardsToZero[T float32 | float64](x, y []T, sum T) T {
+	for j := len(x) - 1; j >= 0; j-- {
+		y[j] += x[j]
+		sum += x[j]
+	}
+	return sum
+}
+
+// BackwardsTooFar declines the index -1.
+func BackwardsTooFar(x []int32) {
+	for j := len(x) - 1; j >= -1; j-- {
+		x[j] *= 3
+	}
+}
+
 // Wraps declines the iterations after its counter wraps.
 func Wraps(x, y []float32) {
 	for j, k := 0, uint8(200); j < len(x); j, k = j+1, k+1 {

@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
@@ -16,6 +18,7 @@ var (
 	limit     = reg.RCX // the last iteration at which the current loop may start a round; in the tail, how many remain
 	scratch   = reg.RDX
 	sumLane   = reg.RBX // iteration modulo lanes.SumLanes
+	backward  = reg.R14 // in a descending program, -iteration
 
 	pointerRegisters = []reg.Register{reg.RSI, reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14}
 )
@@ -67,6 +70,9 @@ func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *ke
 		return place
 	}
 	free := pointerRegisters
+	if p.Descending {
+		free = free[:slices.Index(free, reg.Register(backward))]
+	}
 	inRegister := func() *pointer {
 		p := &pointer{parameter: next()}
 		if len(free) > 0 {
@@ -100,6 +106,10 @@ func (k *kernel) newBlock(label string, weight int) *block {
 
 func (k *kernel) build() []*block {
 	k.setup.emit(movq, k.from, iteration)
+	if k.program.Descending {
+		k.setup.emit(movq, iteration, backward)
+		k.setup.emit(one(x86.NEGQ), backward)
+	}
 	for _, n := range k.usage.Nodes {
 		if n.Op == lanes.Carried {
 			// Other uses of the first value must not see it change, so it is computed apart.
@@ -140,7 +150,10 @@ func (k *kernel) enter(label string, count int, skip string) {
 	b.emit(one(x86.JGT), operand.LabelRef(skip))
 }
 
-func repeat(b *block, count int) {
+func (k *kernel) repeat(b *block, count int) {
+	if k.program.Descending {
+		b.emit(subq, operand.U8(count), backward)
+	}
 	b.emit(addq, operand.U8(count), iteration)
 	b.emit(cmpq, iteration, limit)
 	b.emit(one(x86.JLE), operand.LabelRef(b.label))
@@ -148,23 +161,25 @@ func repeat(b *block, count int) {
 
 func (k *kernel) unrolledLoop(copies int) {
 	k.enter("", copies*k.lanes, "rest")
-	before, body, after := k.newBlock("", once), k.newBlock("unrolled", hot), k.newBlock("", once)
+	before := k.newStep(k.newBlock("", once), nil)
+	body := k.newBlock("unrolled", hot)
+	after := k.newStep(k.newBlock("", once), nil)
 	carried := k.carried
 	for n := range copies {
 		s := k.newStep(body, carried)
 		s.ahead = n * k.lanes
 		s.effects()
 		for i, sum := range k.program.Sums {
-			kind, bytes := sum.Next.Kind, k.bytes(sum.Next.Kind)
-			home := memory{pointer: k.sums[i], offset: n * bytes}
-			s.partial = before.define(bytes, moves.of(kind), home)
+			kind := sum.Next.Kind
+			home := memory{pointer: k.sums[i], offset: n * k.bytes(kind)}
+			s.partial = before.reordered(kind, before.load(kind, nil, home))
 			body.assign(s.partial, s.value(sum.Next), moves.of(kind))
-			after.emit(moves.of(kind), s.partial, home)
+			after.store(kind, after.reordered(kind, s.partial), nil, home)
 		}
 		carried = s.advance()
 	}
 	k.commit(body, carried)
-	repeat(body, copies*k.lanes)
+	k.repeat(body, copies*k.lanes)
 }
 
 func (k *kernel) singleLoop(weight int) {
@@ -175,7 +190,7 @@ func (k *kernel) singleLoop(weight int) {
 	k.enter(label, k.lanes, "tail")
 	body := k.newBlock("single", weight)
 	k.newStep(body, k.carried).whole()
-	repeat(body, k.lanes)
+	k.repeat(body, k.lanes)
 }
 
 func (k *kernel) tail() {

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -72,11 +73,23 @@ func (s *step) spread(kind ir.Kind, r reg.Register) *virtual {
 }
 
 func (s *step) iota(kind ir.Kind) *virtual {
-	numbers := make([]uint64, AVX512.bytes/kind.Size())
+	numbers := make([]uint64, s.lanes)
 	for i := range numbers {
 		numbers[i] = uint64(i)
 	}
-	return s.define(s.bytes(kind), moves.of(kind), s.file.constant(fmt.Sprintf("iota%d", kind.Width()), kind.Size(), numbers...))
+	if s.program.Descending {
+		slices.Reverse(numbers)
+	}
+	name := fmt.Sprintf("count%d_%dto%d", kind.Width(), numbers[0], numbers[s.lanes-1])
+	return s.define(s.bytes(kind), moves.of(kind), s.file.constant(name, kind.Size(), numbers...))
+}
+
+// reordered turns the order of the iterations into that of the lanes, or back.
+func (s *step) reordered(kind ir.Kind, x *virtual) *virtual {
+	for group := kind.Size(); s.program.Descending && group < x.bytes; group *= 2 {
+		x = s.exchange(x, group)
+	}
+	return x
 }
 
 func (s *step) convert(x *lanes.Node, to ir.Kind) *virtual {

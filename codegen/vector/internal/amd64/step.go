@@ -39,12 +39,12 @@ func (s *step) whole() {
 	for i, sum := range s.program.Sums {
 		kind := sum.Next.Kind
 		home := memory{pointer: s.sums[i], index: sumLane, scale: kind.Size()}
-		s.partial = s.load(kind, nil, home)
+		s.partial = s.reordered(kind, s.load(kind, nil, home))
 		next := s.value(sum.Next)
 		if s.active != nil {
 			next = s.blend(kind, s.active, next, s.partial)
 		}
-		s.store(kind, next, nil, home)
+		s.store(kind, s.reordered(kind, next), nil, home)
 	}
 	s.commit(s.block, s.advance())
 }
@@ -99,8 +99,11 @@ func (s *step) advance() map[int]*virtual {
 }
 
 func (s *step) address(a lanes.Address) memory {
-	size := a.Stream.Kind().Size()
-	return memory{pointer: s.streams[a.Stream], offset: (int(a.Offset-a.Stream.Low) + s.ahead) * size, index: iteration, scale: size}
+	size, offset := a.Stream.Kind().Size(), int(a.Offset-a.Stream.Origin)
+	if s.program.Descending {
+		return memory{pointer: s.streams[a.Stream], offset: (offset - s.ahead - (s.lanes - 1)) * size, index: backward, scale: size}
+	}
+	return memory{pointer: s.streams[a.Stream], offset: (offset + s.ahead) * size, index: iteration, scale: size}
 }
 
 // home returns the step that computes n: the setup, for an invariant that a loop uses.

@@ -30,7 +30,7 @@ const (
 	Broadcast           // Input, which Go computes before the loop
 	Saved               // the value of Program.Results[Bits] before the loop
 	From                // the number of the first iteration; only for a Carry's Init
-	Iota                // the lane's number
+	Iota                // the number of the lane's iteration within the step
 	Width               // the number of lanes
 	Carried             // the value of Program.Carries[Bits] at the top of the step
 	Partial             // the elements of Program.Sums[Bits] that belong to this step
@@ -98,14 +98,15 @@ type Stream struct {
 	Base, First *ir.Expr
 	// Low and High are the least and greatest offset in use.
 	Low, High int64
-	// Lowest is First+Low. A kernel is given the address of that element.
-	Lowest *ir.Expr
+	// A kernel is given the address of the element at the offset Origin, whose index is Start.
+	Origin int64
+	Start  *ir.Expr
 }
 
 // Kind returns the kind of the elements.
 func (s *Stream) Kind() ir.Kind { return s.Base.Type.Elem.Kind }
 
-// Address is, in iteration t, the element Base[First+t+Offset] of a stream.
+// Address is, in iteration t, the element Base[First+t+Offset] of a stream, or in a descending program Base[First-t+Offset].
 type Address struct {
 	Stream *Stream
 	Offset int64

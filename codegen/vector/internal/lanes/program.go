@@ -16,6 +16,9 @@ type Program struct {
 	Sums    []Sum
 	Carries []Carry
 	Results []Result
+	// Descending is set when the streams run towards lower addresses. The lanes are still
+	// in the order of memory, so the first iteration of a step is then in the last lane.
+	Descending bool
 }
 
 // Action is what an Effect does.

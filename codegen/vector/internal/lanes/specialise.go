@@ -14,7 +14,7 @@ import (
 // conversions among integers and among int32, float32 and float64. The rest have an expansion.
 func (p *Program) Specialise(lanes int, native func(*Node) bool) *Program {
 	s := specialiser{Builder: NewBuilder(), lanes: lanes, native: native, done: map[*Node]*Node{}}
-	special := &Program{slices.Clone(p.Effects), slices.Clone(p.Sums), slices.Clone(p.Carries), slices.Clone(p.Results)}
+	special := &Program{slices.Clone(p.Effects), slices.Clone(p.Sums), slices.Clone(p.Carries), slices.Clone(p.Results), p.Descending}
 	for i := range special.Effects {
 		s.replace(&special.Effects[i].Value, &special.Effects[i].Mask)
 	}

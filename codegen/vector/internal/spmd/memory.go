@@ -124,11 +124,14 @@ func (v *vectoriser) locateElement(base *ir.Expr, index value) place {
 	switch kind := base.Type.Elem.Kind; {
 	case !ok:
 		v.refuse("it needs a gather or scatter, as an index is not linear in the counter")
-	case !at.step.IsInt(1):
-		v.refuse("an index does not go up by 1 in each iteration")
+	case !at.step.IsInt(1) && !at.step.IsInt(-1):
+		v.refuse("an index does not move by 1 in each iteration")
+	case len(v.streams) > 0 && v.loop.Descending != at.step.IsInt(-1):
+		v.refuse("some indices go up and others down")
 	case !kind.IsNumber() || !lanes.Holds(kind):
 		v.refuse("it steps through elements of type %v, which are not 32- or 64-bit numbers", base.Type.Elem)
 	}
+	v.loop.Descending = at.step.IsInt(-1)
 	first, offset := v.uniforms.split(at.start)
 	if offset < -maxOffset || offset > maxOffset {
 		first, offset = at.start, 0
@@ -148,9 +151,13 @@ func (v *vectoriser) checkBounds() {
 	for _, s := range v.streams {
 		// Even an array is asked for its length, which another file may have changed by then.
 		length := u.intern(&ir.Expr{Op: ir.Len, Type: ir.Int64.Type(), Args: []*ir.Expr{s.Base}})
-		s.Lowest = u.plus(s.First, s.Low)
-		v.require(u.apply(ir.Lt, u.convert(s.Lowest, ir.Uint64), u.convert(length, ir.Uint64)))
-		v.limit(u.apply(ir.Sub, length, u.plus(s.First, s.High)))
+		room := u.apply(ir.Sub, length, u.plus(s.First, s.High))
+		if s.Origin = s.Low; v.loop.Descending {
+			s.Origin, room = s.High, u.plus(s.First, s.Low+1)
+		}
+		s.Start = u.plus(s.First, s.Origin)
+		v.require(u.apply(ir.Lt, u.convert(s.Start, ir.Uint64), u.convert(length, ir.Uint64)))
+		v.limit(room)
 	}
 }
 

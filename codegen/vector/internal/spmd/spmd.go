@@ -12,7 +12,7 @@
 // b[i], i*m and scale are uniform: the same in every iteration, so Go computes them
 // once, before the kernel. j and i*m+j-1 are linear: a uniform start plus a uniform step for
 // each iteration. The sum is varying, and needs a vector register. Indexing a uniform slice by a
-// linear value whose step is 1 is a vector load or store, and accesses whose starts differ by a
+// linear value whose step is 1 or -1 is a vector load or store, and accesses whose starts differ by a
 // constant share a stream, and so a pointer. Local structs and arrays are taken apart
 // into their scalars, and inner loops whose conditions are constant are unrolled.
 //
