@@ -3,15 +3,16 @@ module github.com/gopar/gopar
 go 1.26.0
 
 require (
-	github.com/ebitengine/purego v0.11.3 // indirect
-	github.com/google/go-cmp v0.7.0 // indirect
-	github.com/google/uuid v1.1.1 // indirect
-	github.com/mmcloughlin/avo v0.6.0 // indirect
-	github.com/pkg/errors v0.9.1 // indirect
-	github.com/rogpeppe/go-internal v1.16.0 // indirect
+	github.com/google/go-cmp v0.7.0
+	github.com/mmcloughlin/avo v0.6.0
+	github.com/rogpeppe/go-internal v1.16.0
+	golang.org/x/sys v0.51.0
+	golang.org/x/tools v0.53.0
+)
+
+require (
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/tools v0.53.0 // indirect
-	gorgonia.org/cu v0.9.6 // indirect
 )
+
+tool github.com/gopar/gopar/cmd/gopar

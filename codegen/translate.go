@@ -1,10 +1,15 @@
 package codegen
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gopar/gopar/annotate"
+	"github.com/gopar/gopar/codegen/goroutine"
+	"github.com/gopar/gopar/codegen/vector"
 	"github.com/gopar/gopar/internal/diag"
+	"github.com/gopar/gopar/internal/plan"
 	"github.com/gopar/gopar/internal/source"
-	"github.com/gopar/gopar/internal/splice"
 )
 
 // unit is a source file that needs a twin.
@@ -23,13 +28,48 @@ type translation struct {
 // They may belong to programs for different platforms, and to the folder's test packages.
 func translate(units []unit) (translation, diag.List) {
 	result := translation{Twins: map[*source.File][]byte{}}
+	if len(units) == 0 {
+		return result, nil
+	}
 	var diags diag.List
+	first := units[0].File
+	scope := first.Package.Names()
+	name := first.Syntax.Name.Name
+	if isExternalTest(first) {
+		name = strings.TrimSuffix(name, "_test")
+	}
+	kernels := vector.NewUnit(name, scope)
 	for _, u := range units {
-		twin, err := splice.New(u.File).Twin(nil, nil)
+		planned, found := plan.New(u.File, u.Directives, canUseAssembly(u.File, name))
+		if diags = append(diags, found...); found.HasErrors() {
+			continue
+		}
+		twin, err := goroutine.Twin(planned, scope, kernels)
 		if err != nil {
 			diags.Errorf(u.File.Syntax.Package, "%v", err)
 		}
 		result.Twins[u.File] = twin
 	}
+	var err error
+	if result.Extra, err = kernels.Files(kernelConstraint(units)); err != nil {
+		diags.Errorf(first.Syntax.Package, "%v", err)
+	}
 	return result, diags
+}
+
+func isExternalTest(f *source.File) bool {
+	return f.IsTest() && strings.HasSuffix(f.Syntax.Name.Name, "_test")
+}
+
+// canUseAssembly reports whether f can call the assembly of the package with the given name. Go allows none beside cgo.
+func canUseAssembly(f *source.File, packageName string) bool {
+	return !f.Package.Cgo && f.Syntax.Name.Name == packageName
+}
+
+// kernelConstraint holds in every build that has one of the twins.
+func kernelConstraint(units []unit) string {
+	if slices.ContainsFunc(units, func(u unit) bool { return u.File.Library }) {
+		return "gopar || (!gopar_seq && !generate)"
+	}
+	return "gopar"
 }

@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gopar/gopar/internal/sym"
@@ -193,7 +194,7 @@ func (b *boxer) unwrapAll(wraps []*sym.Atom) bool {
 		to := a.Ref.(sym.Narrowing)
 		b.provided = append(append(b.provided, whole.provided...), lo.Plus(-to.Lo))
 		if to.Hi < 1<<32 {
-			b.provided = append(b.provided, sym.Const(to.Hi).Sub(hi))
+			b.provided = append(b.provided, sym.Const(min(to.Hi, math.MaxInt32)).Sub(hi))
 		}
 	}
 	return true

@@ -73,6 +73,10 @@ func (t *tester) groupRows() {
 	classes := t.classify(families)
 	for i, family := range families {
 		for _, a := range family {
+			if classes[i] >= 0 && a.Place.Steps[a.Place.Hops()-1].Kind == footprint.Deref && len(t.Cost.Inner) == 0 && !t.Cost.Opaque {
+				t.unknown(a, "%s goes through a pointer of each iteration, and checking that these differ would cost as much as the loop", a)
+				continue
+			}
 			t.addGroup(a, t.rowGroup(a, classes[i]))
 		}
 	}
@@ -88,6 +92,24 @@ func (t *tester) groupRows() {
 			PerIteration: true, Segment: true, Window: t.interval(last.Index, true), Write: a.Write, Class: segmentClasses[id],
 		})
 	}
+}
+
+// Written lists all the memory that the loop writes, or says why that cannot be done.
+func Written(f *footprint.Footprint) (groups []*RowGroup, obstacle string) {
+	t := &tester{Footprint: f}
+	for _, a := range f.Accesses {
+		if a.Write && a.Owner == "" {
+			class := 0
+			if block(a.Place).Invariant() {
+				class = -1
+			}
+			t.addGroup(a, t.rowGroup(a, class))
+		}
+	}
+	if len(t.result.Unknowns) > 0 {
+		return nil, "it writes memory that cannot be listed beforehand"
+	}
+	return t.result.Rows, ""
 }
 
 func isSingle(family []*footprint.Access) bool {
@@ -152,9 +174,6 @@ func (t *tester) rowGroup(a *footprint.Access, class int) *RowGroup {
 	group.Memory = Memory{Place: a.Place.Prefix(hops)}
 	if last.Kind == footprint.Elem {
 		group.Memory = Memory{Place: a.Place.Prefix(hops - 1), Elements: true, PastLen: last.PastLen}
-	} else if len(t.Cost.Inner) == 0 && !t.Cost.Opaque {
-		t.unknown(a, "%s goes through a pointer of each iteration, and checking that these differ would cost as much as the loop", a)
-		return nil
 	}
 	subscripts := group.Memory.Place.Subscripts()
 	if !t.CanName(group.Memory.Place) || len(subscripts) > maxRowLevels {

@@ -27,10 +27,10 @@ func Of(request Request) *Footprint {
 	return second.result
 }
 
-// Effects lists what running body, a block of any loop, may do to memory outside it.
-func Effects(file *source.File, usage *Usage, body *ast.BlockStmt) ([]*Access, []Unknown) {
-	in := newInterpreter(file, usage, &nest.Header{Stmt: body, Body: body})
-	in.withinLimits(func() { in.runBody(body, nil) })
+// Effects lists what running any loop, from start to end, may do to memory outside it.
+func Effects(file *source.File, usage *Usage, loop ast.Stmt) ([]*Access, []Unknown) {
+	in := newInterpreter(file, usage, &nest.Header{Stmt: loop, Body: nest.Body(loop)})
+	in.withinLimits(func() { in.stmt(loop, nil) })
 	return in.accesses, in.unknowns
 }
 
@@ -76,6 +76,7 @@ func (a *analysis) run() {
 		a.assumeWorst()
 	}
 	f.Accesses, f.Unknowns, f.Problems, f.Speculative, f.Cost = in.accesses, in.unknowns, in.problems, in.speculative, in.cost
+	f.Published = in.published
 }
 
 // assumeWorst classifies the variables of a loop that is too large to analyse, from its syntax.

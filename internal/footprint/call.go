@@ -63,7 +63,7 @@ func (in *interpreter) isVouchedFor(call *ast.CallExpr) bool {
 	own := in.file.Package.Info
 	callee := typeutil.Callee(in.frame.info, call)
 	return slices.ContainsFunc(in.pure, func(vouched annotate.Operand) bool {
-		named := typeutil.Callee(own, &ast.CallExpr{Fun: vouched.Expr})
+		named := vouched.Object
 		if fn, ok := named.(*types.Func); ok {
 			called, ok := callee.(*types.Func)
 			return ok && called.Origin() == fn.Origin()
@@ -175,6 +175,7 @@ func (in *interpreter) opaqueResult(call *ast.CallExpr, args []value) value {
 	seen := map[*object]bool{}
 	var release func(value) value
 	release = func(v value) value {
+		in.notePublished(v)
 		var o *object
 		switch v := v.(type) {
 		case pointer:

@@ -63,6 +63,10 @@ type Footprint struct {
 	Scalars    []Scalar
 	Carried    []Carried
 
+	// Published holds the outer variables to which a reference may outlive an iteration, or reach code that was not followed.
+	Published map[*types.Var]bool
+	// ReachesPastLen holds the private slices that the body may use up to their capacity.
+	ReachesPastLen map[*types.Var]bool
 	// Speculative lists the terms of "ok = ok && term" updates, which the source may skip.
 	Speculative []ast.Expr
 	Cost        *Cost
@@ -140,6 +144,7 @@ type Carried struct {
 type Cost struct {
 	Operations int
 	Inner      []*Cost
+	Loop       ast.Node // the inner loop's statement, if it has one
 	Trips      sym.Poly // of an inner loop
 	// Opaque is set when the work depends on data, or on code that was not followed.
 	Opaque bool

@@ -40,6 +40,7 @@ type interpreter struct {
 	unknowns    []Unknown
 	problems    []nest.Problem
 	speculative []ast.Expr
+	published   map[*types.Var]bool
 
 	updates      map[ast.Stmt]*nest.Update
 	outer        map[*types.Var]*object
@@ -92,7 +93,7 @@ func newInterpreter(file *source.File, usage *Usage, header *nest.Header) *inter
 		file: file, usage: usage, header: header, table: &sym.Table{},
 		frame:     &frame{info: file.Package.Info, vars: map[*types.Var]*object{}, body: header.Body, gotos: map[types.Object]*state{}},
 		enclosing: &frame{info: file.Package.Info}, state: newState(), cost: &Cost{},
-		recorded: map[string]bool{}, updates: map[ast.Stmt]*nest.Update{},
+		recorded: map[string]bool{}, published: map[*types.Var]bool{}, updates: map[ast.Stmt]*nest.Update{},
 		outer: map[*types.Var]*object{}, copied: map[*types.Var]bool{},
 		summaries: map[ast.Node]*object{}, inert: map[*ast.BlockStmt]inertCall{}, inRange: map[string]bool{},
 	}

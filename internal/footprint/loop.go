@@ -47,7 +47,7 @@ func (in *interpreter) repeat(l *loop) {
 			panic(limitExceeded("the variables of an inner loop do not settle"))
 		}
 		learned, pointerWrites, counted := in.learned, in.pointerWrites, l.counted()
-		in.cost = &Cost{Operations: 1, Trips: l.trips, Opaque: !counted}
+		in.cost = &Cost{Operations: 1, Loop: l.scope, Trips: l.trips, Opaque: !counted}
 		start, iteration := in.enterIteration(l, head, entry, steps)
 		next, exit := l.iterate(iteration)
 		if next == nil {

@@ -274,6 +274,7 @@ func (in *interpreter) rememberPointers(p Place, v value, certain bool) {
 // It must not lead to a variable that each worker has its own copy of.
 func (in *interpreter) publish(v value) value {
 	v = in.use(v)
+	in.notePublished(v)
 	var copied *types.Var
 	switch v := v.(type) {
 	case pointer:
@@ -291,6 +292,24 @@ func (in *interpreter) publish(v value) value {
 		in.problem(in.header.Stmt, "a reference to %[1]s outlives the iteration, and every iteration assigns %[1]s; declare %[1]s inside the loop's body", copied.Name())
 	}
 	return mapParts(v, in.publish)
+}
+
+func (in *interpreter) notePublished(v value) {
+	switch v := v.(type) {
+	case pointer:
+		in.published[v.to.Root] = in.published[v.to.Root] || v.to.Hops() == 0
+	case slice:
+		in.published[v.base.Root] = in.published[v.base.Root] || v.kind == Index && v.base.Hops() == 0
+	case function:
+		if v.literal == nil {
+			return
+		}
+		for n := range ast.Preorder(v.literal) {
+			if name, ok := n.(*ast.Ident); ok {
+				in.published[nest.Variable(v.env.info, name)] = true
+			}
+		}
+	}
 }
 
 func (p Place) outerVariable() *types.Var {

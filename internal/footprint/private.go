@@ -13,6 +13,7 @@ import (
 // access to the original, which nothing else in the loop may touch.
 func (a *analysis) claimPrivates() {
 	in, f := a.in, a.result
+	f.ReachesPastLen = map[*types.Var]bool{}
 	for _, v := range f.Private {
 		a.acceptReslicing(v)
 		own := slices.DeleteFunc(slices.Clone(in.accesses), func(access *Access) bool { return !isCopied(access.Place, v) })
@@ -25,6 +26,7 @@ func (a *analysis) claimPrivates() {
 			if whole.pastLen = slices.ContainsFunc(own, reachesPastLen); whole.pastLen {
 				whole.length = whole.capacity
 			}
+			f.ReachesPastLen[v] = whole.pastLen || len(in.unknowns) > 0
 			costs := in.cost.Inner
 			places = append(places, in.allElements([]slice{whole})...)
 			in.cost.Inner = costs

@@ -1,0 +1,178 @@
+package goroutine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/internal/depend"
+	"github.com/gopar/gopar/internal/footprint"
+	"github.com/gopar/gopar/internal/spell"
+)
+
+// guard returns the condition under which a loop without rows is independent.
+func (r *renderer) guard(c *counting) string {
+	conditions := []string{r.reachable(c)}
+	for _, check := range c.Checks {
+		conditions = append(conditions, "("+r.check(c, check)+")")
+	}
+	return strings.ReplaceAll(allOf(conditions...), ") && (", ") &&\n(")
+}
+
+// check spells a check. Memory that cannot be reached is never accessed, since the
+// loop would panic on the way, so a condition that fails makes its comparison pass.
+func (r *renderer) check(c *counting, check *depend.Check) string {
+	s := r.speller(c)
+	var options []string
+	var a, b string
+	if check.A != nil {
+		a, _ = s.Memory(*check.A, nil)
+		b, _ = s.Memory(*check.B, nil)
+		if options = []string{fmt.Sprintf("%s(%s, %s)", r.names.Runtime("Disjoint"), a, b)}; len(s.Conditions) > 0 {
+			options = slices.Insert(options, 0, "!("+s.Condition()+")")
+		}
+	}
+	var pairs []string
+	for _, alternatives := range check.Pairs {
+		var spelled []string
+		for _, comparison := range alternatives {
+			if check.A != nil && comparison.First == nil && comparison.Second == nil {
+				return strings.Join(options, " || ")
+			}
+			spelled = append(spelled, r.comparison(s, c, comparison, a, b))
+		}
+		if pair := strings.Join(spelled, " || "); strings.Contains(pair, "||") {
+			pairs = append(pairs, "("+pair+")")
+		} else {
+			pairs = append(pairs, pair)
+		}
+	}
+	return strings.Join(append(options, strings.Join(pairs, " &&\n")), " ||\n")
+}
+
+func (r *renderer) comparison(known *spell.Speller, c *counting, comparison depend.Comparison, a, b string) string {
+	s := known.Fresh()
+	var tests []string
+	for _, p := range comparison.Provided {
+		tests = append(tests, s.Int(p)+" >= 0")
+	}
+	if a != "" || comparison.First != nil {
+		tests = append(tests, fmt.Sprintf("%s(%s, %s, %s)", r.names.Runtime("Apart"), c.count, r.span(s, a, comparison.First), r.span(s, b, comparison.Second)))
+	}
+	s.Conditions = slices.DeleteFunc(s.Conditions, func(condition string) bool { return slices.Contains(known.Conditions, condition) })
+	if len(s.Conditions) > 0 {
+		return "!(" + s.Condition() + ") || " + allOf(tests...)
+	}
+	return allOf(tests...)
+}
+
+func (r *renderer) span(s *spell.Speller, memory string, box *depend.Box) string {
+	if box == nil {
+		return memory + ".All()"
+	}
+	span := memory + ".At"
+	if memory == "" {
+		span = r.names.Runtime("Subscript")
+	}
+	span += "(" + s.Int(box.Offset) + ", " + s.Int(box.Step) + ")"
+	for _, spread := range box.Spreads {
+		span += ".Plus(" + s.Int(spread.Stride) + ", " + s.Int(spread.Count) + ")"
+	}
+	return span
+}
+
+// checkRows writes the listing of the loop's rows, and returns the verdict.
+func (r *renderer) checkRows(out *code, c *counting, call string) (apart string) {
+	rows := r.names.Fresh("rows")
+	out.line("%s := %s.Rows()", rows, call)
+	for _, g := range c.Rows {
+		out.line("%s.%s(%d)", rows, map[bool]string{true: "Writes", false: "Reads"}[g.Write], g.Class)
+		r.eachMember(out, c, g, func(memory, _ string, subscripts []string) {
+			out.line("%s.Add(%s, %s)", rows, memory, list(append(subscripts, "0", "0", "0")[:3]))
+		})
+	}
+	return rows + ".Apart()"
+}
+
+// watch writes what tells GOPAR_CHECK which memory to compare.
+func (r *renderer) watch(out *code, c *counting, call string) {
+	if r.loop.Unchecked == "" && len(r.loop.Written) == 0 {
+		out.line("%s.Checking()", call)
+		return
+	}
+	out.when(call+".Checking()", func() {
+		if r.loop.Unchecked != "" {
+			out.line("%s.Skip(%q)", call, r.loop.Unchecked)
+		}
+		for _, g := range r.loop.Written {
+			r.eachMember(out, c, g, func(memory, like string, subscripts []string) {
+				out.line("%s.Watch(%s)", call, list(append([]string{memory, like, strconv.Quote(formatOf(g.Memory.Place))}, subscripts...)))
+			})
+		}
+	})
+}
+
+// formatOf spells a place for a message, with a verb for each subscript.
+func formatOf(p footprint.Place) string {
+	format := strings.ReplaceAll(p.Root.Name(), "%", "%%")
+	for _, step := range p.Steps {
+		if step.Subscripted() {
+			format += "[%d]"
+		} else if step.Kind == footprint.Field {
+			format += "." + step.Field.Name()
+		}
+	}
+	return format
+}
+
+// eachMember writes loops over the memories of a group, around what use writes for one of them.
+func (r *renderer) eachMember(out *code, c *counting, g *depend.RowGroup, use func(memory, like string, subscripts []string)) {
+	r = r.nested()
+	s, depth, tested := r.speller(c), 0, 0
+	open := func(header string) {
+		if conditions := s.Conditions[tested:]; len(conditions) > 0 {
+			out.line("if %s {", allOf(conditions...))
+			depth, tested = depth+1, len(s.Conditions)
+		}
+		if header != "" {
+			out.line("%s {", header)
+			depth++
+		}
+	}
+	var subscripts []string
+	var subscriber spell.Subscriber
+	if g.PerIteration {
+		s.Iteration = r.names.Fresh("k")
+		open(fmt.Sprintf("for %s := range %s", s.Iteration, c.count))
+	}
+	if !g.PerIteration && g.Class >= 0 {
+		subscriber = func(level int, container spell.Path) string {
+			i, from, to := r.names.Fresh("i"), "0", s.Len(container)
+			if interval := g.Levels[level]; interval != nil {
+				to = fmt.Sprintf("%s(%s, %s)", r.names.Builtin("min"), s.Int(interval.Hi.Plus(1)), to)
+				if from = s.Int(interval.Lo); !interval.Lo.NonNegative() {
+					from = fmt.Sprintf("%s(%s, 0)", r.names.Builtin("max"), from)
+				}
+			}
+			open(fmt.Sprintf("for %s := %s; %[1]s < %[3]s; %[1]s++", i, from, to))
+			subscripts = append(subscripts, i)
+			return i
+		}
+	}
+	memory, like := s.Memory(g.Memory, subscriber)
+	if g.Window != nil {
+		memory += ".Between(" + s.Int(g.Window.Lo) + ", " + s.Int(g.Window.Hi) + ")"
+	}
+	switch {
+	case g.Segment:
+		subscripts = []string{s.Iteration}
+	case subscriber == nil:
+		for _, subscript := range g.Memory.Place.Subscripts() {
+			subscripts = append(subscripts, s.Int(subscript))
+		}
+	}
+	open("")
+	use(memory, like, subscripts)
+	out.add(strings.Repeat("}\n", depth))
+}

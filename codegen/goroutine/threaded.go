@@ -1,0 +1,197 @@
+package goroutine
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/internal/plan"
+	"github.com/gopar/gopar/internal/spell"
+)
+
+// threaded returns what replaces an annotated loop and its label.
+func (w *rewriter) threaded(l *plan.Loop) string {
+	// These are declared outside the loop, so they are named first.
+	var results []string
+	if returnsValues(l) {
+		results = w.resultsOf(l.Function)
+	}
+	rowsChecked := ""
+	if l.RowsHold != nil {
+		rowsChecked = w.names.Fresh("rows checked")
+		w.insert(l.RowsHold, fmt.Sprintf("{\n%s := -1 // the rows cannot change in this loop, so one check serves\n", rowsChecked), "\n}")
+	}
+
+	r := &renderer{rewriter: w, loop: l, names: w.names.Nested(), outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
+	var out code
+	if l.GotoTarget {
+		out.line("%s:", l.Label.Label.Name)
+	}
+	out.line("{\n// %s", describe(l))
+	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
+	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
+	call := r.start(&out, c, rowsChecked)
+	out.line("if %s.Parallel() {", call)
+	newTask(r, c, call, results).write(&out)
+	out.line("} else {")
+	r.nested().inPlace(&out, c, call)
+	out.line("}")
+	return out.String() + "}"
+}
+
+func returnsValues(l *plan.Loop) bool {
+	for _, exit := range l.Jumps.Exits {
+		if s, ok := exit.(*ast.ReturnStmt); ok && len(s.Results) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// describe says in a sentence how a loop runs.
+func describe(l *plan.Loop) string {
+	how := "Runs on all workers"
+	vectorised := l.Kernel != nil
+	for _, inner := range l.Inner {
+		vectorised = vectorised || inner.Kernel != nil
+	}
+	if vectorised {
+		how += ", with vector instructions"
+	}
+	if len(l.Checks)+len(l.Rows) == 0 {
+		return how + ", unless it is short."
+	}
+	return how + ", unless it is short or its iterations turn out to overlap."
+}
+
+// start writes the estimate of the work and, for a loop that is long enough, the guards. It returns the Call's name.
+func (r *renderer) start(out *code, c *counting, rowsChecked string) (call string) {
+	l, d := r.loop, r.loop.Directive
+	work, site := r.names.Fresh("work"), r.names.Fresh("loop")
+	call = r.names.Fresh("call")
+	s := r.speller(c)
+	estimate := r.float(c.count) + " * " + r.work(s, l.Work)
+	if len(s.Conditions) == 0 {
+		out.line("%s := %s", work, estimate)
+	} else {
+		out.line("%s := %s", work, r.float(c.count))
+		out.when(s.Condition(), func() { out.line("%s = %s", work, estimate) })
+	}
+	out.line("var %s *%s", call, r.names.Runtime("Call"))
+	out.when(r.needsCall(c, work), func() {
+		out.line("type %s struct{}", site)
+		out.line("%s = %s(%s{}, %s, %s, %s)", call, r.names.Runtime("Start"), site, r.positionOf(l), c.count, work)
+		for _, option := range []struct {
+			applies bool
+			method  string
+		}{{l.Uneven, "Uneven"}, {l.Order == plan.Reordered && !l.Uneven, "Reorders"}, {l.Collapses, "Collapse"}, {d.Cancel, "Cancel"}} {
+			if option.applies {
+				out.line("%s.%s()", call, option.method)
+			}
+		}
+		if d.If != nil {
+			out.line("%s%s.If(%s(%s))", r.text.Pin(d.If.Pos), call, r.names.Builtin("bool"), d.If.Text)
+		}
+		if kind := string(d.Schedule.Kind); kind != "" {
+			chunk := "0"
+			if d.Schedule.Chunk != nil {
+				chunk = r.names.Builtin("int") + "(" + d.Schedule.Chunk.Text + ")"
+			}
+			out.line("%s.Schedule(%s, %s)", call, r.names.Runtime(strings.ToUpper(kind[:1])+kind[1:]), chunk)
+		}
+		r.require(out, c, call, rowsChecked)
+	})
+	return call
+}
+
+// needsCall spells the condition under which the loop does not simply run in place.
+func (r *renderer) needsCall(c *counting, work string) string {
+	l := r.loop
+	needs := fmt.Sprintf("!%s(%s)", r.names.Runtime("Small"), work)
+	switch {
+	case l.Uneven && l.Order == plan.Reordered:
+		return c.count + " != 0"
+	case l.Uneven:
+		needs += " || " + c.count + " > 1"
+	case l.Order == plan.SingleTerm:
+		needs += fmt.Sprintf(" || !%s(%s)", r.names.Runtime("Short"), c.count)
+	case l.Order == plan.Reordered:
+		needs += fmt.Sprintf(" || !%s(%s)", r.names.Runtime("Tiny"), work)
+	}
+	if !plan.CountsUp(l.Header) {
+		needs += " || " + c.count + " < 0"
+	}
+	return needs
+}
+
+func (r *renderer) require(out *code, c *counting, call, rowsChecked string) {
+	if reachable := r.reachable(c); reachable != "" {
+		out.line("%s.Require(%s)", call, reachable)
+	}
+	if len(c.Checks)+len(c.Rows) == 0 {
+		return
+	}
+	out.line("if %s > 0 {", c.count)
+	for _, check := range c.Checks {
+		out.line("%s.Require(%s)", call, r.check(c, check))
+	}
+	switch {
+	case rowsChecked != "":
+		out.when(rowsChecked+" != "+c.count, func() {
+			out.when(r.checkRows(out, c, call), func() { out.line("%s = %s", rowsChecked, c.count) })
+		})
+		out.line("%s.Require(%s == %s)", call, rowsChecked, c.count)
+	case len(c.Rows) > 0:
+		out.line("%s.Require(%s)", call, r.checkRows(out, c, call))
+	}
+	out.line("}")
+}
+
+func (r *renderer) float(e string) string { return r.names.Builtin("float64") + "(" + e + ")" }
+
+// work spells the estimate of one iteration.
+func (r *renderer) work(s *spell.Speller, e plan.Estimate) string {
+	terms := []string{strconv.FormatFloat(max(e.Operations, 0.25), 'g', 3, 64)}
+	for _, inner := range e.Inner {
+		trips := s.Int(inner.Trips)
+		if !inner.Trips.NonNegative() {
+			trips = r.names.Builtin("max") + "(" + trips + ", 0)"
+		}
+		terms = append(terms, r.float(trips)+"*"+r.work(s, inner))
+	}
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return "(" + strings.Join(terms, " + ") + ")"
+}
+
+// inPlace writes the copy of the loop that runs on the calling goroutine, with the result of source order.
+func (r *renderer) inPlace(out *code, c *counting, call string) {
+	l := r.loop
+	label := ""
+	for _, jump := range slices.Concat(l.Jumps.Continues, l.Jumps.Breaks) {
+		if jump.Label == nil {
+			continue
+		}
+		if label == "" {
+			if label = jump.Label.Name; l.GotoTarget {
+				label = r.rewriter.names.Fresh(label + " loop")
+			}
+		}
+		r.replace(jump, jump.Tok.String()+" "+label)
+	}
+	for _, exit := range l.Jumps.Exits {
+		r.replaced[exit] = func(r *renderer) string {
+			return "{\n" + call + ".End()\n" + r.between(exit, exit.Pos(), exit.End()) + "\n}"
+		}
+	}
+	if l.Kernel != nil && l.Order == plan.Exact {
+		r.kernelThenGo(out, c, label)
+	} else {
+		r.resume(out, c, label)
+	}
+	out.line("%s.End()", call)
+}

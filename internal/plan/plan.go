@@ -1,0 +1,131 @@
+// Package plan makes every decision about a file's annotated loops, and reports what is wrong with them.
+// Emitters print a plan; they analyse nothing.
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/gopar/gopar/annotate"
+	"github.com/gopar/gopar/codegen/vector"
+	"github.com/gopar/gopar/internal/depend"
+	"github.com/gopar/gopar/internal/footprint"
+	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/source"
+	"github.com/gopar/gopar/internal/sym"
+)
+
+// File is the plan of one source file.
+type File struct {
+	Source *source.File
+	// Loops lists the annotated loops in source order, but for those inside a threaded one.
+	Loops []*Loop
+}
+
+// Counted is the analysis of a loop, annotated or inner.
+type Counted struct {
+	*footprint.Footprint
+	Label *ast.LabeledStmt
+	Jumps nest.Jumps
+
+	// Checks and Rows must pass at run time for the iterations to be independent.
+	Checks []*depend.Check
+	Rows   []*depend.RowGroup
+
+	// Kernel runs the iterations in vector lanes. Without one, NoKernel says why.
+	Kernel   *vector.Kernel
+	NoKernel *lower.Refusal
+	// LastInGo is set when the kernel must leave the last iteration, whose private variables are used afterwards.
+	LastInGo bool
+}
+
+// Loop is the plan of an annotated loop.
+type Loop struct {
+	Counted
+	Directive *annotate.Loop
+	Function  Function
+	// GotoTarget is set when a goto names the loop's label.
+	GotoTarget bool
+
+	// InOrder, if set, is why the loop always runs in source order. None of the fields below is then set.
+	InOrder *footprint.Unknown
+
+	Inner    map[ast.Stmt]*Inner
+	Privates []Private
+	Order    Order
+	Work     Estimate
+	// Uneven is set when Work is only a guess.
+	Uneven bool
+	// Collapses is set when an Inner is Collapsed.
+	Collapses bool
+	// Recoverable is set when code can see the loop's variables after a panic in it.
+	Recoverable bool
+	// RowsHold is an enclosing loop throughout which a check of Rows that has passed stays true, or nil.
+	RowsHold ast.Stmt
+
+	// Written is the memory that GOPAR_CHECK compares. If the loop cannot be checked, Unchecked says why.
+	Written   []*depend.RowGroup
+	Unchecked string
+
+	byPointer map[*types.Var]bool
+}
+
+// ByPointer reports whether workers must use the outer variable v itself, rather than a copy.
+func (l *Loop) ByPointer(v *types.Var) bool { return l.byPointer[v] }
+
+// Function is the function or function literal whose body holds a loop.
+type Function struct {
+	Name string // of the top-level declaration
+	Type *ast.FuncType
+	Body *ast.BlockStmt
+}
+
+// Inner is a loop inside a threaded one that is vectorised or collapsed.
+type Inner struct {
+	Counted
+	// Collapsed is set when workers may share one execution of the loop, and Deeper when that holds for its own inner loop too.
+	Collapsed, Deeper bool
+	// Lanes lists the float sums and products that the loop adds up in lanes.
+	Lanes []*nest.Reduction
+}
+
+// Private is an outer variable of which each worker has a copy.
+type Private struct {
+	Var  *types.Var
+	Kind PrivateKind
+	// Kept is set when the variable's final value is needed.
+	Kept bool
+	// PastLen is set for a slice that the body may use up to its capacity.
+	PastLen, Reassigned bool
+}
+
+// PrivateKind says which task's copy becomes the variable's final value.
+type PrivateKind int
+
+// The kinds of private variable.
+const (
+	Assigned    PrivateKind = iota // by every iteration: the last task's
+	Conditional                    // by some: that of the last task that assigned it
+	Advanced                       // an induction: computed, unless the loop ends early
+	Aggregate                      // an array or struct: the last task's
+	Elements                       // a slice: the last task's elements
+)
+
+// Order says how far the loop's floating-point results can differ from those of source order.
+type Order int
+
+// The orders.
+const (
+	Exact      Order = iota // not at all
+	SingleTerm              // sums with one update an iteration: not while the loop is short
+	Reordered               // not while the whole nest is tiny
+)
+
+// Estimate is the work of one iteration of a loop, in simple operations.
+type Estimate struct {
+	Operations float64
+	Inner      []Estimate
+	// Trips is an inner loop's count. Any counter in it stands for the middle of its range.
+	Trips sym.Poly
+}

@@ -1,0 +1,213 @@
+package runtime
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gopar/gopar/runtime/simd"
+)
+
+// Small reports whether a loop of so many simple operations gains nothing from other workers.
+func Small(work float64) bool { return work < smallWork }
+
+// A site is one loop of the program; in generic code, one for each instantiation.
+type site struct {
+	calls sync.Pool
+	// pace is the time of one iteration in picoseconds when the loop was last measured, or 0.
+	pace    atomic.Int64
+	skipped sync.Once
+}
+
+var sites sync.Map // reflect.Type to *site
+
+// Call is one execution of a loop. A nil *Call stands for a loop that runs in place, unobserved.
+type Call struct {
+	site *site
+	body func(*Task)
+	// cells hold the loop's variables, in the order in which the twin asks for them.
+	cells []cell
+	tasks []*Task
+	rows  *Rows
+	done  chan struct{}
+	request
+
+	partition
+	pending atomic.Int32 // workers that have not finished, plus callerWaits
+	failure failure
+}
+
+// request is what the twin says about one execution.
+type request struct {
+	name       string
+	iterations int
+	work       float64
+	started    time.Duration
+	nextCell   int
+
+	inOrder, inPlace, alone, uneven, collapses, cancels bool
+	schedule                                            Schedule
+	chunk                                               int
+
+	hasParts, ordered bool
+	copies            copyNeeds
+	check             *checker
+	enlisted          int
+}
+
+// A cell carries one variable between the caller and the tasks.
+type cell interface {
+	// prepare readies it for a run, once the partition is known.
+	prepare()
+	// release drops what it holds of the user's memory.
+	release()
+}
+
+// Start begins a call of the loop at the position name. The type of key identifies the loop.
+// A negative count of iterations makes the loop run in source order.
+func Start(key any, name string, iterations int, work float64) *Call {
+	id := reflect.TypeOf(key)
+	found, ok := sites.Load(id)
+	if !ok {
+		found, _ = sites.LoadOrStore(id, new(site))
+	}
+	s := found.(*site)
+	c, ok := s.calls.Get().(*Call)
+	if !ok {
+		c = &Call{site: s, done: make(chan struct{}, 1)}
+	}
+	c.request = request{name: name, iterations: iterations, work: work, inOrder: iterations < 0}
+	c.failure.reset()
+	if trace != nil {
+		c.started = now()
+	}
+	return c
+}
+
+// InOrder begins a call of a loop that is never run in parallel. It is nil unless the loop is traced.
+func InOrder(name string) *Call {
+	if trace == nil {
+		return nil
+	}
+	return Start((*site)(nil), name, -1, 0)
+}
+
+// Require makes the loop run in source order unless a guard has passed.
+func (c *Call) Require(passed bool) { c.inOrder = c.inOrder || !passed }
+
+// If keeps the loop on the calling goroutine unless cond holds.
+func (c *Call) If(cond bool) { c.alone = !cond }
+
+// Uneven says that the work of an iteration depends on data, so that the estimate is only a guess.
+func (c *Call) Uneven() { c.uneven = true }
+
+// Reorders says that the body sums in lanes, or makes its term in several steps. If the loop
+// is Tiny it runs in source order, as it does when it is not observed.
+func (c *Call) Reorders() { c.inPlace = Tiny(c.work) }
+
+// Collapse says that the body can run a Part of one iteration.
+func (c *Call) Collapse() { c.collapses = true }
+
+// Cancel says that the body may call Task.Leave.
+func (c *Call) Cancel() { c.cancels = true }
+
+// Schedule overrides the default schedule. A chunk below 1 leaves its size to the runtime.
+func (c *Call) Schedule(kind Schedule, chunk int) { c.schedule, c.chunk = kind, chunk }
+
+// Parallel reports whether the twin is to call Run, rather than run the loop in source order itself.
+func (c *Call) Parallel() bool { return c != nil && !c.inOrder && !c.inPlace }
+
+// Unbound reports whether c has no body yet.
+func (c *Call) Unbound() bool { return c.body == nil }
+
+// Bind sets the function that runs a task's iterations. It stays with c for later
+// executions of the loop, so it may capture nothing but c's own cells.
+func (c *Call) Bind(body func(*Task)) { c.body = body }
+
+// cellOf returns c's next cell, and makes it if this is c's first execution.
+func cellOf[C any, P interface {
+	*C
+	cell
+}](c *Call) P {
+	if c.nextCell == len(c.cells) {
+		c.cells = append(c.cells, P(new(C)))
+	}
+	c.nextCell++
+	return c.cells[c.nextCell-1].(P)
+}
+
+// Run runs the iterations, and returns once no worker is in the body.
+// If one of them panicked, End does so in turn.
+func (c *Call) Run() {
+	if c.check != nil && !c.check.rehearse(c) {
+		return
+	}
+	c.divide(c.expectedWork())
+	c.prepare()
+	if c.uneven && !env.splitAlways && !c.alone {
+		c.runMeasured()
+	} else {
+		c.share(0)
+	}
+	if c.check != nil {
+		c.check.conclude(c)
+	}
+}
+
+func (c *Call) prepare() {
+	for len(c.tasks) < c.participants {
+		c.tasks = append(c.tasks, &Task{call: c, index: len(c.tasks)})
+	}
+	for _, t := range c.tasks[:c.participants] {
+		t.vectorised = 0
+	}
+	for _, cell := range c.cells {
+		cell.prepare()
+	}
+}
+
+// Completed reports whether all iterations ran to their end.
+func (c *Call) Completed() bool { return !c.failure.happened() }
+
+// Left returns the code that the first iteration to leave the loop gave to Task.Leave, or 0.
+func (c *Call) Left() int { return c.failure.exit }
+
+// End finishes the call, and continues a panic or a runtime.Goexit that an iteration began.
+func (c *Call) End() {
+	if c != nil {
+		c.end()
+	}
+}
+
+func (c *Call) end() {
+	if trace != nil {
+		c.record()
+	}
+	stop := c.failure.stop
+	for _, cell := range c.cells[:c.nextCell] {
+		cell.release()
+	}
+	c.check, c.failure.stop = nil, stopped{}
+	c.site.calls.Put(c)
+	stop.resume()
+}
+
+func (c *Call) record() {
+	if c.inOrder {
+		args := `"workers":1`
+		if c.iterations >= 0 {
+			args = fmt.Sprintf(`"iterations":%d,%s`, c.iterations, args)
+		}
+		trace.event(c.name, "seq", c.started, args)
+		return
+	}
+	level := "off"
+	for _, t := range c.tasks[:c.participants] {
+		if t.vectorised > 0 && !c.inPlace {
+			level = simd.Name()
+		}
+	}
+	trace.event(c.name, "cpu", c.started, fmt.Sprintf(`"iterations":%d,"workers":%d,"simd":"%s"`, c.iterations, 1+c.enlisted, level))
+}

@@ -1,0 +1,79 @@
+package runtime
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxWorkers bounds GOPAR_WORKERS, far above any machine's cores.
+const maxWorkers = 4096
+
+// settings are the GOPAR_ environment variables.
+type settings struct {
+	workers     int // 0 for GOMAXPROCS
+	splitAlways bool
+	check       bool
+	tracePath   string
+}
+
+var (
+	env settings
+	// smallWork is the work below which a loop stays in place without a Call. It is
+	// 0 when every loop must be seen, to be traced, checked or split.
+	smallWork = float64(minSharedWork)
+)
+
+func init() {
+	var err error
+	if env, err = readSettings(os.Getenv); err == nil && env.tracePath != "" {
+		trace, err = openTrace(env.tracePath)
+	}
+	if err != nil {
+		fatalf(2, "%v", err)
+	}
+	if env.splitAlways || env.check || trace != nil {
+		smallWork = math.SmallestNonzeroFloat64
+	}
+}
+
+func fatalf(status int, format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "gopar: "+format+"\n", args...)
+	os.Exit(status)
+}
+
+func readSettings(getenv func(string) string) (settings, error) {
+	s := settings{splitAlways: getenv("GOPAR_SPLIT") == "always", check: getenv("GOPAR_CHECK") == "1", tracePath: getenv("GOPAR_TRACE")}
+	for _, variable := range [][]string{
+		{"GOPAR_SPLIT", "auto", "always"},
+		{"GOPAR_CHECK", "0", "1"},
+		{"GOPAR_DEVICE", "auto", "cpu", "cuda", "opencl"},
+	} {
+		name, valid := variable[0], variable[1:]
+		if value := getenv(name); value != "" && !slices.Contains(valid, value) {
+			return s, fmt.Errorf("%s=%q is not valid; use one of %s", name, value, strings.Join(valid, ", "))
+		}
+	}
+	if device := getenv("GOPAR_DEVICE"); device == "cuda" || device == "opencl" {
+		return s, fmt.Errorf("GOPAR_DEVICE=%s, but this program was built without that device; use auto or cpu", device)
+	}
+	if value := getenv("GOPAR_WORKERS"); value != "" {
+		var err error
+		if s.workers, err = strconv.Atoi(value); err != nil || s.workers < 1 || s.workers > maxWorkers {
+			return s, fmt.Errorf("GOPAR_WORKERS=%q is not valid; use a whole number from 1 to %d", value, maxWorkers)
+		}
+	}
+	return s, nil
+}
+
+// workerCount includes the calling goroutine.
+func workerCount() int {
+	if env.workers > 0 {
+		return env.workers
+	}
+	return runtime.GOMAXPROCS(0)
+}

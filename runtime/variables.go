@@ -1,0 +1,158 @@
+package runtime
+
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+)
+
+// Shared carries a value that all tasks read.
+type Shared[T any] struct{ Value T }
+
+// Share passes value to c's body.
+func Share[T any](c *Call, value T) *Shared[T] {
+	s := cellOf[Shared[T]](c)
+	s.Value = value
+	return s
+}
+
+func (*Shared[T]) prepare()   {}
+func (s *Shared[T]) release() { *s = Shared[T]{} }
+
+// Partial is a variable of which each task has its own copy: a reduction or a private variable.
+// The twin merges what the tasks keep, in source order, as the loop's own statement would.
+type Partial[T any] struct {
+	Value T // before the loop
+
+	call   *Call
+	name   string // of a reduction
+	kept   []keptBy[T]
+	sorted []part[T]
+	values []T
+}
+
+type keptBy[T any] struct {
+	parts []part[T]
+	doubt stopped // see Attempt
+	_     [cacheLine]byte
+}
+
+type part[T any] struct {
+	unit, lo int
+	value    T
+	doubt    *stopped
+}
+
+// Private gives each of c's tasks a copy of a variable that holds value.
+func Private[T any](c *Call, value T) *Partial[T] {
+	p := cellOf[Partial[T]](c)
+	p.call, p.Value, p.name, c.hasParts = c, value, "", true
+	return p
+}
+
+// Reduce is Private for the reduction variable with the given name.
+func Reduce[T any](c *Call, name string, value T) *Partial[T] {
+	p := Private(c, value)
+	p.name = name
+	return p
+}
+
+func (p *Partial[T]) prepare() {
+	p.kept = grown(p.kept, p.call.participants)
+	p.forget()
+}
+
+func (p *Partial[T]) forget() {
+	for i := range p.kept {
+		p.kept[i].parts = emptied(p.kept[i].parts)
+	}
+	p.sorted, p.values = emptied(p.sorted), emptied(p.values)
+}
+
+func (p *Partial[T]) release() {
+	p.Value = p.Zero()
+	p.forget()
+}
+
+func grown[T any](s []T, n int) []T {
+	if len(s) < n {
+		s = append(s, make([]T, n-len(s))...)
+	}
+	return s
+}
+
+func emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
+}
+
+// Zero returns T's zero value.
+func (*Partial[T]) Zero() (zero T) { return zero }
+
+// Start returns what a private variable holds when a task starts.
+func (p *Partial[T]) Start() T {
+	if parts := p.kept[0].parts; p.call.check.inSourceOrder() && len(parts) > 0 {
+		return parts[len(parts)-1].value
+	}
+	return p.Value
+}
+
+// Keep records what t leaves in its copy.
+func (p *Partial[T]) Keep(t *Task, value T) {
+	own := &p.kept[t.index]
+	kept := part[T]{unit: t.unit, lo: t.Lo, value: value}
+	if own.doubt.value != nil {
+		kept.doubt, own.doubt = new(own.doubt), stopped{}
+	}
+	if p.name == "" && p.call.check.inSourceOrder() {
+		own.parts = own.parts[:0]
+	}
+	own.parts = append(own.parts, kept)
+}
+
+// Parts returns the values that were kept, in source order, up to the iteration that ended the loop.
+func (p *Partial[T]) Parts() []T {
+	p.sorted, p.values = p.sorted[:0], p.values[:0]
+	for i := range p.kept {
+		p.sorted = append(p.sorted, p.kept[i].parts...)
+	}
+	slices.SortFunc(p.sorted, func(a, b part[T]) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.lo, b.lo)) })
+	for _, kept := range p.sorted {
+		if !p.call.failure.precedes(kept.unit) {
+			p.values = append(p.values, kept.value)
+		}
+	}
+	return p.values
+}
+
+// Attempt evaluates the term of "ok = ok && term", which the source skips once another
+// task has made ok false. If the term panics, Attempt returns decisive, the value that
+// stops further terms, and the panic counts only if the twin later calls Reached.
+func (p *Partial[T]) Attempt(t *Task, decisive bool, term func() bool) (result bool) {
+	defer func() {
+		if value := recover(); value != nil {
+			p.kept[t.index].doubt, result = stopped{value: value, stack: debug.Stack()}, decisive
+		}
+	}()
+	return term()
+}
+
+// Reached says that the source would have evaluated the terms of the i-th of Parts.
+func (p *Partial[T]) Reached(i int) {
+	if kept := p.sorted[i]; kept.doubt != nil {
+		p.call.failure.record(kept.unit, 0, *kept.doubt)
+	}
+}
+
+func (p *Partial[T]) results() (name string, values any) {
+	if p.name == "" {
+		return "", nil
+	}
+	return p.name, slices.Clone(p.Parts())
+}
+
+// Assign returns v, and notes in assigned that it is about to be assigned.
+func Assign[T any](v *T, assigned *bool) *T {
+	*assigned = true
+	return v
+}
