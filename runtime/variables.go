@@ -91,8 +91,8 @@ func (*Partial[T]) Zero() (zero T) { return zero }
 
 // Start returns what a private variable holds when a task starts.
 func (p *Partial[T]) Start() T {
-	if parts := p.kept[0].parts; p.call.check.inSourceOrder() && len(parts) > 0 {
-		return parts[len(parts)-1].value
+	if p.call.check.inSourceOrder() && len(p.kept[0].parts) > 0 {
+		return p.kept[0].parts[0].value
 	}
 	return p.Value
 }

@@ -62,14 +62,13 @@ func (r *renderer) beginRange(out *code, c *counting) (count string) {
 	if r.info.Types[h.Range].Value == nil && !unchanged && (array == nil || h.Value != nil || !nest.Repeatable(r.info, h.Range)) {
 		name := r.names.Fresh("range")
 		out.line("%s := %s", name, c.ranged)
-		if c.ranged = name; array != nil && h.Value == nil {
-			out.line("_ = %s", name)
-		}
+		c.ranged = name
 	}
 	switch {
-	case array != nil:
+	case array != nil && r.names.Builtin("len") != "len":
+		out.line("for range %s {\nbreak\n}", c.ranged) // a use that evaluates nothing
 		return fmt.Sprint(array.Len())
-	case nest.IsSlice(t):
+	case !nest.IsInteger(t):
 		return r.names.Builtin("len") + "(" + c.ranged + ")"
 	}
 	return r.names.Runtime("Count") + "(0, " + c.ranged + ")"
@@ -164,13 +163,13 @@ func (r *renderer) iterate(out *code, c *counting, how iterating) {
 	r.setCounters(out, c, k)
 	switch {
 	case once && how.label != "":
-		out.line("%s:\nfor range 1 {%s}", how.label, r.statements(h.Body))
+		out.line("%s:\nfor range 1 {\n%s\n}", how.label, r.statements(h.Body))
 	case once:
-		out.line("for range 1 {%s}", r.statements(h.Body))
+		out.line("for range 1 {\n%s\n}", r.statements(h.Body))
 	case how.tail != nil || r.redeclaresCounter(c):
-		out.line("{%s}", r.statements(h.Body))
+		out.line("{\n%s\n}", r.statements(h.Body))
 	default:
-		out.add(strings.TrimLeft(r.statements(h.Body), "\r\n"))
+		out.add(r.statements(h.Body))
 	}
 	if how.tail != nil {
 		how.tail(out, k)

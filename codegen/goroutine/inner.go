@@ -210,7 +210,7 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 func (r *renderer) reachable(c *counting) string {
 	s := r.speller(c)
 	for _, a := range c.Accesses {
-		if a.Owner != "reduction" || !c.CanName(a.Place) {
+		if a.Owner != "reduction" || a.Place.Hops() == 0 || !c.CanName(a.Place) {
 			continue
 		}
 		place := a.Place

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"strings"
 
 	"github.com/gopar/gopar/internal/names"
 	"github.com/gopar/gopar/internal/nest"
@@ -95,9 +96,14 @@ func (r *renderer) replacement(n ast.Node) (text string, ok bool) {
 	return "", false
 }
 
-// statements returns the text between the braces of a block.
+// statements returns the text between the braces of a block, without the space around it.
 func (r *renderer) statements(block *ast.BlockStmt) string {
-	return r.between(block, block.Lbrace+1, block.Rbrace)
+	file := r.plan.Source
+	offset := file.Package.Program.Fset.File(block.Pos()).Offset
+	inside := string(file.Content[offset(block.Lbrace)+1 : offset(block.Rbrace)])
+	from := block.Rbrace - token.Pos(len(strings.TrimLeft(inside, " \t\r\n")))
+	to := block.Lbrace + 1 + token.Pos(len(strings.TrimRight(inside, " \t\r\n")))
+	return r.between(block, from, max(from, to))
 }
 
 // withNames returns a renderer like r that avoids the names of scope.

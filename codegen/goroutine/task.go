@@ -104,7 +104,28 @@ func (t *task) capture(v *types.Var) string {
 	default:
 		t.locals[v] = t.share(v.Name(), v.Name())
 	}
+	if !nest.IsGlobal(v) && !slices.Contains(counters(t.counted), v) && !t.spelledOut(v) {
+		t.starts.line("_ = %s", v.Name()) // only a guard names it, and may have been left out
+	}
 	return t.locals[v]
+}
+
+// spelledOut reports whether the task's copy of the body names v.
+func (t *task) spelledOut(v *types.Var) (found bool) {
+	reduced := map[ast.Node]bool{}
+	for _, r := range t.loop.Reductions {
+		for _, u := range r.Updates {
+			for _, use := range slices.Concat(u.Uses, u.IndexUses) {
+				reduced[use] = true
+			}
+		}
+	}
+	ast.Inspect(t.loop.Header.Body, func(n ast.Node) bool {
+		name, ok := n.(*ast.Ident)
+		found = found || ok && !reduced[n] && t.info.Uses[name] == v
+		return !found && !reduced[n]
+	})
+	return found
 }
 
 // shareHeader passes on what the task needs to start at any iteration.

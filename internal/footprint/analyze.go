@@ -48,7 +48,7 @@ func newAnalysis(request Request) *analysis {
 	in.pure = request.Pure
 	a := &analysis{in: in, result: &Footprint{Request: request}, found: map[*types.Var]sym.Poly{}, entryValues: map[*types.Var]sym.Poly{}}
 	if h := request.Header; h.Range != nil {
-		a.result.Ranged = types.NewVar(h.Stmt.Pos(), request.File.Package.Types, types.ExprString(h.Range), types.Default(in.typeOf(h.Range)))
+		a.result.Ranged = types.NewVar(h.Stmt.Pos(), request.File.Package.Types, nest.Spelling(h.Range), types.Default(in.typeOf(h.Range)))
 	}
 	return a
 }
@@ -131,7 +131,7 @@ func (a *analysis) claimReductions() {
 func (a *analysis) claim(places []Place, owner string, at ast.Expr) {
 	for _, p := range places {
 		if p.space != shared {
-			a.in.problem(at, "cannot tell which memory %s is; name a variable or a field in the %s clause", types.ExprString(at), owner)
+			a.in.problem(at, "cannot tell which memory %s is; name a variable or a field in the %s clause", nest.Spelling(at), owner)
 			continue
 		}
 		a.in.add(&Access{Place: p, Write: true, Expr: at, Owner: owner})

@@ -48,7 +48,7 @@ func (in *interpreter) builtin(name string, call *ast.CallExpr) value {
 }
 
 func (in *interpreter) output(call *ast.CallExpr) {
-	in.unknown(call, "", "%s prints, and its lines would come in any order", types.ExprString(call.Fun)).Output = true
+	in.unknown(call, "", "%s prints, and its lines would come in any order", nest.Spelling(call.Fun)).Output = true
 }
 
 // storeAll writes v to places that each stand for many elements.

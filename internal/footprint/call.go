@@ -143,11 +143,11 @@ func (in *interpreter) callDeclared(f function, args []value, call *ast.CallExpr
 		return in.unknownCall(call, args)
 	}
 	if module := decl.File.Package.Module; in.file.Library && module != "" && module != in.file.Package.Module {
-		in.unknown(call, types.ExprString(call.Fun), "%s is in another module, which importers of this library may upgrade", types.ExprString(call.Fun))
+		in.unknown(call, nest.Spelling(call.Fun), "%s is in another module, which importers of this library may upgrade", nest.Spelling(call.Fun))
 		return in.opaqueResult(call, args)
 	}
 	if decl.File.Constrained && decl.File != in.file && decl.File.Package.Module != "" {
-		in.unknown(call, types.ExprString(call.Fun), "%s is declared in a file that some builds replace", types.ExprString(call.Fun))
+		in.unknown(call, nest.Spelling(call.Fun), "%s is declared in a file that some builds replace", nest.Spelling(call.Fun))
 		return in.opaqueResult(call, args)
 	}
 	signature := fn.Origin().Signature()
@@ -163,7 +163,7 @@ func (in *interpreter) callDeclared(f function, args []value, call *ast.CallExpr
 }
 
 func (in *interpreter) unknownCall(call *ast.CallExpr, args []value) value {
-	name := types.ExprString(call.Fun)
+	name := nest.Spelling(call.Fun)
 	in.unknown(call, name, "the effects of calling %s are not known", name)
 	return in.opaqueResult(call, args)
 }

@@ -151,10 +151,10 @@ func (in *interpreter) writeMap(m ast.Expr, v value, at ast.Expr) {
 			in.store([]Place{p.step(Step{Kind: Index, Index: in.blurred})}, v, at)
 		case p.space == shared && p.Invariant() && !in.state.locked:
 			in.problem(at, "iterations conflict: they all change the map %s, in %s; collect the entries in a slice, and fill the map after the loop",
-				types.ExprString(m), types.ExprString(at))
+				nest.Spelling(m), nest.Spelling(at))
 		default:
 			in.publish(v)
-			in.unknown(at, "", "%s changes a map that other iterations may use", types.ExprString(at))
+			in.unknown(at, "", "%s changes a map that other iterations may use", nest.Spelling(at))
 		}
 	}
 }

@@ -97,9 +97,9 @@ func (a *Access) Pos() token.Pos {
 // String spells the access as the user did.
 func (a *Access) String() string {
 	if a.Call != nil && a.Call != a.Expr {
-		return types.ExprString(a.Expr) + " in " + types.ExprString(a.Call)
+		return nest.Spelling(a.Expr) + " in " + nest.Spelling(a.Call)
 	}
-	return types.ExprString(a.Expr)
+	return nest.Spelling(a.Expr)
 }
 
 // Fact is the condition "Value Relation 0", with a Relation of GEQ, EQL or NEQ.

@@ -28,7 +28,7 @@ func (a *analysis) countedHeader() []*object {
 			a.rejectVariation(s.By, assigned, "step")
 		}
 		if !steps[i].Invariant() {
-			steps[i] = in.table.Intern(sym.Atom{Kind: sym.Source, Ref: s.By}, types.ExprString(s.By)).Scale(map[bool]int64{true: -1, false: 1}[s.Down])
+			steps[i] = in.table.Intern(sym.Atom{Kind: sym.Source, Ref: s.By}, nest.Spelling(s.By)).Scale(map[bool]int64{true: -1, false: 1}[s.Down])
 		}
 		inBody, known := a.offsets[s.Var]
 		if !known && s.Var != h.Index && slices.Contains(assigned, s.Var) {
@@ -62,7 +62,7 @@ func (a *analysis) startOf(v *types.Var) sym.Poly {
 	}
 	for n := range ast.Preorder(init.Rhs[at]) {
 		name, ok := n.(*ast.Ident)
-		if ok && slices.ContainsFunc(init.Lhs, func(e ast.Expr) bool { return types.ExprString(e) == name.Name || nest.Variable(info, e) == nil }) {
+		if ok && slices.ContainsFunc(init.Lhs, func(e ast.Expr) bool { return nest.Spelling(e) == name.Name || nest.Variable(info, e) == nil }) {
 			return a.valueBeforeLoop(v)
 		}
 	}
@@ -76,12 +76,12 @@ func (a *analysis) startOf(v *types.Var) sym.Poly {
 func (a *analysis) rejectVariation(e ast.Expr, assigned []*types.Var, role string) {
 	for _, v := range assigned {
 		if nest.Mentions(a.in.frame.info, e, v) {
-			a.rejectChanges(assigned, v, "which the loop's "+role+" "+types.ExprString(e)+" depends on", "copy the "+role+" to a variable that the body leaves alone")
+			a.rejectChanges(assigned, v, "which the loop's "+role+" "+nest.Spelling(e)+" depends on", "copy the "+role+" to a variable that the body leaves alone")
 		}
 	}
 	for _, s := range a.result.Header.Steps {
 		if nest.Mentions(a.in.frame.info, e, s.Var) {
-			a.in.problem(a.result.Header.Stmt, "cannot count the iterations: the %s %s changes with %s; compute that value in the body instead", role, types.ExprString(e), s.Var.Name())
+			a.in.problem(a.result.Header.Stmt, "cannot count the iterations: the %s %s changes with %s; compute that value in the body instead", role, nest.Spelling(e), s.Var.Name())
 		}
 	}
 }
@@ -124,7 +124,7 @@ func (a *analysis) rangeHeader() []*object {
 		if repeatable {
 			windows = in.windows(h.Range)
 		}
-		if len(windows) != 1 || !windows[0].base.Invariant() || !windows[0].offset.Invariant() || !windows[0].length.Invariant() ||
+		if len(windows) != 1 || !f.CanName(windows[0].base) || !windows[0].base.Invariant() || !windows[0].offset.Invariant() || !windows[0].length.Invariant() ||
 			slices.Contains(a.assignedInBody(), windows[0].base.Root) {
 			windows = in.windowsOf(in.initialContent(Place{Root: f.Ranged}), t)
 		}

@@ -136,7 +136,7 @@ func (in *interpreter) unknown(at ast.Node, callee, format string, args ...any) 
 	in.cost.Opaque = true
 	u := Unknown{Pos: at.Pos(), Reason: fmt.Sprintf(format, args...), Callee: callee}
 	if entry := in.frame.entry; entry != nil {
-		u.Pos, u.Callee = entry.Pos(), types.ExprString(entry.Fun)
+		u.Pos, u.Callee = entry.Pos(), nest.Spelling(entry.Fun)
 		u.Reason = "within " + u.Callee + ", " + u.Reason
 	}
 	if in.state.dead {
@@ -183,7 +183,7 @@ func (in *interpreter) variable(v *types.Var, at ast.Expr) Place {
 	}
 	if in.copied[v] && !nest.Within(at.Pos(), in.header.Stmt) && in.frame.entry != nil {
 		in.problem(at, "%s uses %[2]s, of which each worker needs its own copy; pass %[2]s as an argument, or declare it inside the loop's body",
-			types.ExprString(in.frame.entry.Fun), v.Name())
+			nest.Spelling(in.frame.entry.Fun), v.Name())
 	}
 	if o := in.outer[v]; o != nil {
 		return Place{space: tracked, object: o}

@@ -82,7 +82,7 @@ func (in *interpreter) libraryCall(fn *types.Func, args []value, call *ast.CallE
 		return nil
 	}
 	in.cost.Operations += libraryCostOf(fn)
-	name := types.ExprString(call.Fun)
+	name := nest.Spelling(call.Fun)
 	switch e {
 	case observes:
 		for _, arg := range args {
@@ -134,7 +134,7 @@ func (in *interpreter) changeOwnState(fn *types.Func, args []value, call *ast.Ca
 		isReceiver := i == 0 && fn.Signature().Recv() != nil
 		switch {
 		case isReceiver && !in.isOwn(arg), !isReceiver && fn.Signature().Recv() == nil && !in.isOwn(arg):
-			name := types.ExprString(call.Fun)
+			name := nest.Spelling(call.Fun)
 			in.unknown(call, "", "%s uses state that iterations may share; create it inside the loop's body", name)
 		case isReceiver:
 		case fn.Name() == "Read":

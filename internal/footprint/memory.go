@@ -177,10 +177,10 @@ func (in *interpreter) storeAt(p Place, v value, certain bool, at ast.Expr) {
 		in.storeShared(p, in.publish(v), certain, at)
 	case anywhere:
 		in.publish(v)
-		in.unknown(at, "", "%s is written through a pointer that gopar cannot follow", types.ExprString(at))
+		in.unknown(at, "", "%s is written through a pointer that gopar cannot follow", nest.Spelling(at))
 	case scratch:
 		if !isInert(in.use(v)) {
-			in.unknown(at, "", "%s receives a pointer that gopar cannot follow from there", types.ExprString(at))
+			in.unknown(at, "", "%s receives a pointer that gopar cannot follow from there", nest.Spelling(at))
 		}
 	}
 }

@@ -308,6 +308,6 @@ func (in *interpreter) dependentOnValue(e ast.Expr, u *nest.Update) {
 	in.expr(e)
 	if slices.ContainsFunc(in.accesses[first:], func(a *Access) bool { return a.Write }) {
 		in.problem(e, "%s writes shared memory, and how often it runs depends on the running value of %s; assign it to a variable before the update",
-			types.ExprString(e), types.ExprString(u.Uses[0]))
+			nest.Spelling(e), nest.Spelling(u.Uses[0]))
 	}
 }

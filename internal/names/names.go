@@ -38,6 +38,7 @@ func (s *Scope) Nested() *Scope {
 
 // Fresh returns an unused name made of the words in hint: "st.sum" gives goparStSum.
 func (s *Scope) Fresh(hint string) string {
+	hint = strings.TrimPrefix(hint, "gopar") // a hint may be another invented name
 	var name strings.Builder
 	name.WriteString("gopar")
 	for _, word := range strings.FieldsFunc(hint, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {

@@ -41,12 +41,12 @@ func recognizeRange(info *types.Info, loop *ast.RangeStmt) (*Header, *Problem) {
 	ranged := info.TypeOf(loop.X)
 	if !IsInteger(ranged) && Element(ranged) == nil {
 		return nil, problemf(loop, "cannot count the iterations of a range over %s, %s; range over an integer, a slice or an array",
-			types.ExprString(loop.X), describeRanged(ranged))
+			Spelling(loop.X), describeRanged(ranged))
 	}
 	h := &Header{Stmt: loop, Body: loop.Body, Range: loop.X, Index: Variable(info, loop.Key), Value: Variable(info, loop.Value)}
 	for _, target := range []ast.Expr{loop.Key, loop.Value} {
 		if _, isName := target.(*ast.Ident); target != nil && !isName {
-			return nil, problemf(loop, "the range assigns to %s; declare a variable for it with :=", types.ExprString(target))
+			return nil, problemf(loop, "the range assigns to %s; declare a variable for it with :=", Spelling(target))
 		}
 	}
 	return h, nil
@@ -73,7 +73,7 @@ func recognizeCounted(info *types.Info, loop *ast.ForStmt) (*Header, *Problem) {
 		return nil, problemf(loop, "cannot count the iterations of a loop without a condition; %s", countedForm)
 	}
 	if loop.Post == nil {
-		return nil, problemf(loop, "cannot count the iterations of \"for %s\": its header advances no counter; %s", types.ExprString(loop.Cond), countedForm)
+		return nil, problemf(loop, "cannot count the iterations of \"for %s\": its header advances no counter; %s", Spelling(loop.Cond), countedForm)
 	}
 	h := &Header{Stmt: loop, Body: loop.Body, Init: loop.Init}
 	if h.Steps = steps(info, loop.Post); h.Steps == nil {
@@ -84,7 +84,7 @@ func recognizeCounted(info *types.Info, loop *ast.ForStmt) (*Header, *Problem) {
 			return h, nil
 		}
 	}
-	return nil, problemf(loop, "cannot count the iterations: the condition %s does not compare the counter with a bound; %s", types.ExprString(loop.Cond), countedForm)
+	return nil, problemf(loop, "cannot count the iterations: the condition %s does not compare the counter with a bound; %s", Spelling(loop.Cond), countedForm)
 }
 
 // setCondition accepts "tested op bound" if tested moves with exactly one of the counters.

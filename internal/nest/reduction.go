@@ -71,7 +71,7 @@ func Match(info *types.Info, body *ast.BlockStmt, declared annotate.Reduction) (
 // It finds the index of a minloc or maxloc too.
 func Infer(info *types.Info, body *ast.BlockStmt, target ast.Expr) *Reduction {
 	operand := func(e ast.Expr) *annotate.Operand {
-		return &annotate.Operand{Text: types.ExprString(e), Expr: e, Pos: e.Pos()}
+		return &annotate.Operand{Text: Spelling(e), Expr: e, Pos: e.Pos()}
 	}
 	declared := annotate.Reduction{Target: *operand(target)}
 	if index := companion(info, body, target); index != nil {

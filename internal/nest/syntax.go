@@ -3,9 +3,11 @@ package nest
 import (
 	"go/ast"
 	"go/constant"
+	"go/format"
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -131,4 +133,17 @@ func Same(info *types.Info, a, b ast.Expr) bool {
 		return ok && same(x.Fun, y.Fun) && slices.EqualFunc(x.Args, y.Args, same)
 	}
 	return false
+}
+
+// Spelling returns e as gofmt writes it, on one line, for a message. Literals are abbreviated.
+func Spelling(e ast.Expr) string {
+	for n := range ast.Preorder(e) {
+		switch n.(type) {
+		case *ast.FuncLit, *ast.CompositeLit:
+			return types.ExprString(e)
+		}
+	}
+	var text strings.Builder
+	_ = format.Node(&text, token.NewFileSet(), e) // a Builder takes any text
+	return strings.Join(strings.Fields(text.String()), " ")
 }

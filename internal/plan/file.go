@@ -77,6 +77,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 		p.warnInOrder(l.InOrder)
 		return l
 	}
+	p.checkCollapse(l)
 	p.planInner(l)
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)

@@ -50,12 +50,7 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 
 // analyseInner returns the analysis of an inner loop if its iterations are independent, and the reductions in force inside it.
 func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) (*Inner, []*nest.Reduction) {
-	var reductions []*nest.Reduction
-	for _, r := range outer {
-		if part := r.Inside(nest.Body(stmt)); part != nil {
-			reductions = append(reductions, part)
-		}
-	}
+	reductions := reductionsInside(outer, nest.Body(stmt))
 	request := footprint.Request{File: p.file, Usage: p.usage, Pure: l.Pure}
 	d := p.directives[stmt]
 	if d != nil {
@@ -172,6 +167,37 @@ func hasLabels(body *ast.BlockStmt) bool {
 		}
 	}
 	return false
+}
+
+// checkCollapse reports the proven conflicts of the inner loops that a collapse clause vouches for.
+func (p *planner) checkCollapse(l *Loop) {
+	body := l.Header.Body
+	for level := 2; level <= l.Directive.Collapse; level++ {
+		at := slices.IndexFunc(body.List, func(s ast.Stmt) bool { return nest.Body(s) != nil })
+		if at < 0 {
+			return
+		}
+		header, problem := nest.Recognize(p.info, body.List[at])
+		if problem != nil {
+			p.report(*problem)
+			return
+		}
+		body = header.Body
+		request := footprint.Request{File: p.file, Usage: p.usage, Header: header, Pure: l.Pure, Reductions: reductionsInside(l.Reductions, body)}
+		request.Private = slices.DeleteFunc(slices.Clone(l.Private), func(v *types.Var) bool { return !nest.Mentions(p.info, body, v) })
+		f := footprint.Of(request)
+		// One place that the inner loop accumulates into only keeps the loop from being collapsed.
+		p.reportConflicts(f, slices.DeleteFunc(depend.Test(f).Conflicts, func(c depend.Conflict) bool { return c.Write.Place.Invariant() }))
+	}
+}
+
+func reductionsInside(reductions []*nest.Reduction, body *ast.BlockStmt) (inside []*nest.Reduction) {
+	for _, r := range reductions {
+		if part := r.Inside(body); part != nil {
+			inside = append(inside, part)
+		}
+	}
+	return inside
 }
 
 // mayCollapse reports whether several workers can share one iteration of l, as far as l itself goes.

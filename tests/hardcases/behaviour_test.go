@@ -123,7 +123,7 @@ func (b behaviour) wrongSettings(t *testing.T) {
 
 func (b behaviour) traceback(t *testing.T) {
 	i := slices.IndexFunc(b.source.Comments, func(c harness.Comment) bool { return c.Text == " the failing statement" })
-	frame := regexp.MustCompile(fmt.Sprintf(`(?m)^\t(.*/)?ending\.go:%d\b`, b.source.Comments[i].Line))
+	frame := regexp.MustCompile(fmt.Sprintf(`(?m)^\t+(.*/)?ending\.go:%d\b`, b.source.Comments[i].Line))
 	const message = "panic: runtime error: index out of range [1047576] with length 1047576"
 	for _, workers := range []string{"1", "4"} {
 		result := b.program(t, "GOPAR_WORKERS="+workers).Run(t, "crash")
