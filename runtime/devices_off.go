@@ -1,0 +1,7 @@
+//go:build !gopar_cuda && !gopar_opencl
+
+package runtime
+
+// Devices reports whether the program was built with a device's tag.
+// Twins put their device code under it, so that other builds compile none of it.
+const Devices = false

@@ -1,0 +1,54 @@
+package runtime
+
+// A Session holds the device's copies of one goroutine's data, while that goroutine is in
+// functions that tell it what they read and write. Such a function begins:
+//
+//	var session *Session
+//	if Devices {
+//		session = Enter()
+//		defer session.Leave()
+//	}
+//
+// A nil *Session stands for a program that uses no device: its methods do nothing.
+// Only the goroutine that entered a session may use it.
+type Session struct{}
+
+// Enter returns the calling goroutine's session, which it begins if there is none.
+func Enter() *Session { return nil }
+
+// Leave undoes Enter. Unless the function's caller announced it with Direct, it does as Flush.
+func (s *Session) Leave() {}
+
+// Direct announces that the next function to Enter leaves its results on the device, since the caller
+// goes on telling s what it reads and writes. It holds only if the function that calls Direct is
+// itself the caller of that function, and until the next Enter, Leave or Flush.
+func (s *Session) Direct() {}
+
+// Flush makes the host current and forgets all copies but resident ones. It comes before
+// code that may touch any memory, or that lets another goroutine do so.
+func (s *Session) Flush() {}
+
+// Read makes the host's m current.
+func (s *Session) Read(m Memory) {}
+
+// Write makes the host's m current and the device's copy stale. The host may then
+// read and write any part of m, until the next launch.
+func (s *Session) Write(m Memory) {}
+
+// Holds reports whether the device has any copy that Read or Write could concern.
+// A twin may skip a costly series of those calls if not.
+func (s *Session) Holds() bool { return false }
+
+// ReadRows is Read for the elements of each row.
+func ReadRows[G ~[]R, R ~[]E, E any](s *Session, rows G) {}
+
+// WriteRows is Write for the elements of each row.
+func WriteRows[G ~[]R, R ~[]E, E any](s *Session, rows G) {}
+
+// Resident keeps the device's copy of m through Flush, for all goroutines, until m is collected.
+// For a slice of slices it is called for each row. The directive get_actual is Read.
+func (s *Session) Resident(m Memory) {}
+
+// Actual declares that the host has the newest m. Memory that is not resident is never
+// behind the host's writes, so for that it is Write.
+func (s *Session) Actual(m Memory) {}
