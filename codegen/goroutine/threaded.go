@@ -34,6 +34,9 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
 	call := r.start(&out, c, rowsChecked)
+	if l.Device != nil {
+		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call), call)
+	}
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)
 	out.line("} else {")

@@ -64,6 +64,9 @@ type Loop struct {
 	// RowsHold is an enclosing loop throughout which a check of Rows that has passed stays true, or nil.
 	RowsHold ast.Stmt
 
+	// Device says how a device runs the loop. It is nil outside a region, and for a loop that stays on the CPU.
+	Device *Device
+
 	// Written is the memory that GOPAR_CHECK compares. If the loop cannot be checked, Unchecked says why.
 	Written   []*depend.RowGroup
 	Unchecked string
