@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gopar/gopar/codegen"
-	"github.com/gopar/gopar/internal/buildtag"
 	"github.com/gopar/gopar/internal/gocmd"
 )
 
@@ -20,22 +19,10 @@ Other flags go to the go command. The exit status is the program's or go's.
 
 ` + targetHelp
 
-const targetHelp = "  -target t   where the loops run; only cpu, the default, is implemented\n"
-
-func checkTarget(target string) error {
-	switch target {
-	case "cpu":
-		return nil
-	case "cuda", "opencl", "mpi":
-		return usagef("-target %s is not implemented yet; use -target cpu", target)
-	}
-	return usagef("unknown target %q; use -target cpu", target)
-}
-
 // goCommand returns the command that generates and then runs "go verb".
 func goCommand(verb string) func([]string) error {
 	return func(words []string) error {
-		args, err := parseGoArgs(verb, words)
+		args, target, err := parseGoArgs(verb, words)
 		if err != nil {
 			return err
 		}
@@ -43,8 +30,11 @@ func goCommand(verb string) func([]string) error {
 		if verb == "test" {
 			reach = codegen.TestImports
 		}
-		flags, err := generateFor(args, reach)
+		flags, err := generateFor(args, target, reach)
 		if err != nil {
+			return err
+		}
+		if err := target.prepare(verb == "test" && len(args.Spell("c", "n", "exec")) == 0); err != nil {
 			return err
 		}
 		return passStatus(gocmd.Command("go", slices.Concat([]string{verb}, flags, args.Packages, args.Rest)...))
@@ -53,7 +43,7 @@ func goCommand(verb string) func([]string) error {
 
 // runProgram builds and starts the program itself, since go run turns every failure into status 1.
 func runProgram(words []string) error {
-	args, err := parseGoArgs("run", words)
+	args, target, err := parseGoArgs("run", words)
 	if err != nil {
 		return err
 	}
@@ -61,8 +51,11 @@ func runProgram(words []string) error {
 		return usagef("name the package to run, as in gopar run .")
 	}
 	launcher, _ := args.Take("exec")
-	flags, err := generateFor(args, codegen.Imports)
+	flags, err := generateFor(args, target, codegen.Imports)
 	if err != nil {
+		return err
+	}
+	if err := target.prepare(launcher == ""); err != nil {
 		return err
 	}
 	return inScratch(func(scratch string) error {
@@ -76,30 +69,31 @@ func runProgram(words []string) error {
 }
 
 // parseGoArgs acts on the flags that concern gopar itself, and returns the rest.
-func parseGoArgs(verb string, words []string) (*gocmd.Args, error) {
+func parseGoArgs(verb string, words []string) (*gocmd.Args, target, error) {
 	args, err := gocmd.Parse(verb, words)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, "", usageError{err}
 	}
 	if len(args.Spell("h", "help")) > 0 {
-		return nil, flag.ErrHelp
+		return nil, "", flag.ErrHelp
 	}
-	if target, ok := args.Take("target"); ok {
-		if err := checkTarget(target); err != nil {
-			return nil, err
+	target := targetCPU
+	if name, ok := args.Take("target"); ok {
+		if target, err = parseTarget(name); err != nil {
+			return nil, "", err
 		}
 	}
 	if dir, ok := args.Take("C"); ok {
 		if err := os.Chdir(dir); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 	}
 	args.Packages, err = gocmd.FoldersForFiles(args.Packages)
-	return args, err
+	return args, target, err
 }
 
 // generateFor generates what a go command needs, and returns its flags for the parallel build.
-func generateFor(args *gocmd.Args, reach codegen.Reach) (flags []string, err error) {
+func generateFor(args *gocmd.Args, target target, reach codegen.Reach) (flags []string, err error) {
 	var tags *string
 	if value, ok := args.Take("tags"); ok {
 		tags = &value
@@ -109,7 +103,7 @@ func generateFor(args *gocmd.Args, reach codegen.Reach) (flags []string, err err
 		return nil, err
 	}
 	options.Reach, options.Flags = reach, args.Spell("mod", "modfile")
-	return append(args.Spell(), gocmd.TagsFlag(options.Tags, buildtag.Parallel)), generate(options)
+	return append(args.Spell(), target.tagsFlag(options.Tags)), generate(options)
 }
 
 func passStatus(cmd *exec.Cmd) error {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/gopar/gopar/codegen"
 	"github.com/gopar/gopar/internal/buildtag"
@@ -17,7 +19,8 @@ import (
 const verifyHelp = `
 Generates, then runs the sequential and the parallel build of a main package with
 the same arguments and standard input. Prints both times, and exits with status 1
-if their exit status or standard output differ.
+if their exit status or standard output differ. With a device as the target,
+every loop that can runs on it, unless GOPAR_DEVICE is set.
 
   -tol x      let each number in the output differ by this fraction (default 0)
 ` + targetHelp + tagsHelp
@@ -29,12 +32,13 @@ func runVerify(args []string) error {
 	}
 	flags := new(flag.FlagSet)
 	tolerance := flags.Float64("tol", 0, "")
-	target := flags.String("target", "cpu", "")
+	targetName := flags.String("target", string(targetCPU), "")
 	options, err := parsePackages(flags, args)
 	if err != nil {
 		return err
 	}
-	if err := checkTarget(*target); err != nil {
+	target, err := parseTarget(*targetName)
+	if err != nil {
 		return err
 	}
 	if *tolerance < 0 || math.IsNaN(*tolerance) || math.IsInf(*tolerance, 0) {
@@ -50,8 +54,11 @@ func runVerify(args []string) error {
 	if err := generate(options); err != nil {
 		return err
 	}
+	if err := errors.Join(target.insist(), target.prepare(true)); err != nil {
+		return err
+	}
 	return inScratch(func(scratch string) error {
-		outcomes, err := runBothBuilds(scratch, options, programArgs)
+		outcomes, err := runBothBuilds(scratch, options, target, programArgs)
 		if err != nil {
 			return err
 		}
@@ -60,11 +67,10 @@ func runVerify(args []string) error {
 }
 
 // runBothBuilds returns the outcomes of the sequential and the parallel build.
-func runBothBuilds(scratch string, options codegen.Options, args []string) (outcomes [2]verify.Outcome, err error) {
+func runBothBuilds(scratch string, options codegen.Options, target target, args []string) (outcomes [2]verify.Outcome, err error) {
 	var programs [2]string
-	for i, tag := range []string{buildtag.Sequential, buildtag.Parallel} {
-		flags := []string{gocmd.TagsFlag(options.Tags, tag)}
-		if programs[i], err = gocmd.Build(filepath.Join(scratch, tag), flags, options.Patterns[0]); err != nil {
+	for i, tags := range []string{gocmd.TagsFlag(options.Tags, buildtag.Sequential), target.tagsFlag(options.Tags)} {
+		if programs[i], err = gocmd.Build(filepath.Join(scratch, strconv.Itoa(i)), []string{tags}, options.Patterns[0]); err != nil {
 			return outcomes, err
 		}
 	}
