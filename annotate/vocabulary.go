@@ -66,7 +66,6 @@ var keywords = map[string]keyword{
 // unimplemented lists the keywords that parse but that no backend acts on yet.
 var unimplemented = []string{
 	"scan", "across", "fma",
-	"get_actual", "actual", "resident",
 	"distribute", "align", "on", "shadow_renew",
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/gopar/gopar/annotate"
 	"github.com/gopar/gopar/codegen/goroutine"
 	"github.com/gopar/gopar/codegen/vector"
+	"github.com/gopar/gopar/internal/actualize"
 	"github.com/gopar/gopar/internal/diag"
 	"github.com/gopar/gopar/internal/plan"
 	"github.com/gopar/gopar/internal/source"
@@ -39,8 +40,14 @@ func translate(units []unit) (translation, diag.List) {
 		name = strings.TrimSuffix(name, "_test")
 	}
 	kernels := vector.NewUnit(name, scope)
+	callees := map[*source.Program]*actualize.Program{}
 	for _, u := range units {
 		planned, found := plan.New(u.File, u.Directives, canUseAssembly(u.File, name))
+		program := u.File.Package.Program
+		if callees[program] == nil {
+			callees[program] = actualize.NewProgram(program)
+		}
+		found = append(found, planned.PlanHost(callees[program])...)
 		if diags = append(diags, found...); found.HasErrors() {
 			continue
 		}

@@ -56,6 +56,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gopar/gopar/codegen/host"
 	"github.com/gopar/gopar/codegen/vector"
 	"github.com/gopar/gopar/internal/names"
 	"github.com/gopar/gopar/internal/nest"
@@ -70,6 +71,7 @@ type rewriter struct {
 	text    *splice.File
 	names   *names.Scope // of the current function
 	kernels *vector.Unit
+	host    host.Code
 
 	// edits are those outside the threaded loops.
 	edits   []splice.Edit
@@ -79,6 +81,8 @@ type rewriter struct {
 // Twin returns the twin of a planned file, and adds its vector kernels to kernels.
 func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit) ([]byte, error) {
 	r := &rewriter{plan: file, info: file.Source.Package.Info, text: splice.New(file.Source), kernels: kernels, results: map[*ast.FuncType][]string{}}
+	scope = scope.Nested()
+	r.host = host.Emit(file.Host, file.Source.Syntax, r.text, scope)
 	var threaded []splice.Edit
 	for _, decl := range file.Source.Syntax.Decls {
 		r.names = scope.Nested()
@@ -91,15 +95,18 @@ func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit) ([]byte, er
 			}
 		}
 	}
-	edits := slices.DeleteFunc(r.edits, func(e splice.Edit) bool {
+	edits := slices.DeleteFunc(slices.Concat(r.host.Edits, r.edits), func(e splice.Edit) bool {
 		return slices.ContainsFunc(threaded, func(loop splice.Edit) bool { return loop.From < e.From && e.To < loop.To })
 	})
-	if end := file.Source.Syntax.FileEnd; len(file.Loops) > 0 {
+	if end := file.Source.Syntax.FileEnd; len(file.Loops)+len(r.host.Edits) > 0 {
 		edits = append(edits, splice.Edit{From: end, To: end,
 			Text: "\n\n// This file needs a gopar runtime that is new enough to have this constant.\nconst _ = " + scope.Runtime("Version1") + "\n"})
 	}
 	return r.text.Twin(append(edits, threaded...), scope.Imports())
 }
+
+// session names the runtime's Session in a function that has a loop for a device.
+func (r *rewriter) session() string { return r.host.Session }
 
 func loopsIn(file *plan.File, decl ast.Decl) []*plan.Loop {
 	firstFrom := func(n ast.Node, end bool) int {

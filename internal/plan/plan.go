@@ -8,6 +8,7 @@ import (
 
 	"github.com/gopar/gopar/annotate"
 	"github.com/gopar/gopar/codegen/vector"
+	"github.com/gopar/gopar/internal/actualize"
 	"github.com/gopar/gopar/internal/depend"
 	"github.com/gopar/gopar/internal/footprint"
 	"github.com/gopar/gopar/internal/lower"
@@ -21,6 +22,8 @@ type File struct {
 	Source *source.File
 	// Loops lists the annotated loops in source order, but for those inside a threaded one.
 	Loops []*Loop
+	// Host says how the other code keeps its data current while a device has copies.
+	Host *actualize.File
 }
 
 // Counted is the analysis of a loop, annotated or inner.

@@ -1,0 +1,183 @@
+// Package host writes the calls by which a twin's host code keeps its data current while a device holds copies.
+// Package actualize has decided what they are.
+//
+// An aware function enters a session, and each statement that needs a guard gets one before it:
+//
+//	func solve(x []float64) {
+//		var session *gopar.Session
+//		if gopar.Devices {
+//			session = gopar.Enter()
+//			defer session.Leave()
+//		}
+//		if gopar.Devices {
+//			session.Direct()
+//		}
+//		smooth(x)
+//		if gopar.Devices && session.Holds() {
+//			session.Read(gopar.Elements(x).Between(0, 0))
+//		}
+//		fmt.Println(x[0])
+//	}
+//
+// Devices is a constant, so a build without a device's tag compiles none of it.
+// A guard never panics: it tests each pointer and subscript on its way, and leaves failing to the user's statement.
+//
+// # Inside a statement
+//
+// A loop's condition and post statement have no room for a statement before them, so their
+// guards are in function literals. So is the guard that follows a call in mid-statement:
+//
+//	x[0] = gopar.After(dot(x, y), func() { /* write x[0] */ })
+//
+// # Callees
+//
+// A twin ends by listing the functions that it has made aware. A caller in another file, or one that
+// has only an interface or a function value, looks its callee up there, and flushes if it is missing.
+package host
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/internal/actualize"
+	"github.com/gopar/gopar/internal/names"
+	"github.com/gopar/gopar/internal/splice"
+)
+
+// Code is the host's part of one twin.
+type Code struct {
+	// Session names the variable that every aware function declares.
+	Session string
+	// Edits are insertions, which must precede any others at the same positions.
+	Edits []splice.Edit
+}
+
+type emitter struct {
+	Code
+	text  *splice.File
+	names *names.Scope
+	// closers end what Edits have opened. They go first, innermost first.
+	closers []splice.Edit
+	// ranged names the variable that remembers each range loop's operand.
+	ranged map[*ast.RangeStmt]string
+}
+
+// Emit returns the edits that a file's plan asks for. The names that they declare are taken from scope.
+func Emit(plan *actualize.File, file *ast.File, text *splice.File, scope *names.Scope) Code {
+	e := &emitter{text: text, names: scope, ranged: map[*ast.RangeStmt]string{}}
+	if len(plan.Functions) > 0 {
+		e.Session = scope.Fresh("session")
+	}
+	for _, f := range plan.Functions {
+		e.function(f)
+	}
+	for _, literal := range plan.KnownLiterals {
+		e.wrap(literal, scope.Runtime("Aware")+"(", ")")
+	}
+	if len(plan.Known) > 0 {
+		e.insert(file.FileEnd, e.registration(plan))
+	}
+	slices.Reverse(e.closers)
+	slices.SortStableFunc(e.closers, func(a, b splice.Edit) int { return int(a.From - b.From) })
+	e.Edits = append(e.closers, e.Edits...)
+	return e.Code
+}
+
+func (e *emitter) insert(pos token.Pos, text string) {
+	e.Edits = append(e.Edits, splice.Edit{From: pos, To: pos, Text: text})
+}
+
+// wrap must be called for an outer node before an inner one that starts or ends with it.
+func (e *emitter) wrap(n ast.Node, prefix, suffix string) {
+	e.insert(n.Pos(), prefix)
+	e.closers = append(e.closers, splice.Edit{From: n.End(), To: n.End(), Text: suffix})
+}
+
+func (e *emitter) devices() string { return e.names.Runtime("Devices") }
+
+func (e *emitter) function(f *actualize.Function) {
+	entry := fmt.Sprintf("\nvar %s *%s\n", e.Session, e.names.Runtime("Session"))
+	for _, site := range f.Sites {
+		for _, a := range site.Guard.Accesses {
+			if a.Use == actualize.Remember {
+				e.ranged[a.Ranged] = e.names.Fresh("ranged")
+				entry += fmt.Sprintf("var %s %s\n", e.ranged[a.Ranged], e.names.Runtime("Memory"))
+			}
+		}
+	}
+	e.insert(f.Body.Lbrace+1, entry+fmt.Sprintf("if %s {\n%s = %s()\n%sdefer %[2]s.Leave()\n};", e.devices(), e.Session, e.names.Runtime("Enter"), e.text.Pin(f.Body.Lbrace)))
+	for _, site := range f.Sites {
+		e.site(site)
+	}
+}
+
+func (e *emitter) site(site actualize.Site) {
+	guard := e.guard(site.Guard)
+	switch site.Kind {
+	case actualize.Before:
+		e.insert(site.Pos, guard+"\n")
+	case actualize.After:
+		e.insert(site.Pos, "\n"+guard+";")
+	case actualize.Deferred:
+		e.insert(site.Pos, fmt.Sprintf("\nif %s {\ndefer %s.Flush() // %s\n};", e.devices(), e.Session, site.Guard.Flush))
+	case actualize.Condition:
+		boolean := e.names.Builtin("bool")
+		e.wrap(site.Node, fmt.Sprintf("(!%s || func() %s {\n%s\nreturn %s\n}()) && %[2]s(", e.devices(), boolean, guard, e.names.Builtin("true")), ")")
+	case actualize.Post:
+		e.wrap(site.Node, "func() {\n"+guard+"\n", "\n}()")
+	case actualize.Result:
+		e.wrap(site.Node, e.names.Runtime("After")+"(", ", func() {\n"+guard+"\n})")
+	}
+}
+
+// guard spells a guard as one statement.
+func (e *emitter) guard(g actualize.Guard) string {
+	if g.Flush != "" {
+		return fmt.Sprintf("if %s {\n%s.Flush() // %s\n}", e.devices(), e.Session, g.Flush)
+	}
+	var accesses strings.Builder
+	// Declaring data resident, and noting where it is, matter even while the device has nothing.
+	whileHeld := " && " + e.Session + ".Holds()"
+	for _, a := range g.Accesses {
+		accesses.WriteString(e.access(a))
+		if a.Use == actualize.Resident || a.Use == actualize.Remember {
+			whileHeld = ""
+		}
+	}
+	if !g.Direct {
+		return fmt.Sprintf("if %s%s {\n%s}", e.devices(), whileHeld, &accesses)
+	}
+	return fmt.Sprintf("if %s {\n%s%s\n}", e.devices(), &accesses, e.announcement(g.Callees))
+}
+
+func (e *emitter) announcement(callees []actualize.Callee) string {
+	if len(callees) == 0 {
+		return e.Session + ".Direct()"
+	}
+	s := e.speller()
+	var tests []string
+	for _, c := range callees {
+		switch {
+		case c.Name != "":
+			tests = append(tests, fmt.Sprintf("%s(%q)", e.names.Runtime("AwareName"), c.Name))
+		case c.Method != "":
+			tests = append(tests, fmt.Sprintf("%s(%s, %q)", e.names.Runtime("AwareMethod"), s.path(c.Value), c.Method))
+		default:
+			tests = append(tests, fmt.Sprintf("%s(%s)", e.names.Runtime("AwareFunc"), s.path(c.Value)))
+		}
+	}
+	return fmt.Sprintf("%s.DirectIf(%s)", e.Session, strings.Join(append(s.conditions, tests...), " && "))
+}
+
+func (e *emitter) registration(plan *actualize.File) string {
+	quoted := []string{strconv.Quote(plan.Symbol)}
+	for _, name := range plan.Known {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	return fmt.Sprintf("\n\n// Data may stay on a device while these functions are called.\nfunc init() {\nif %s {\n%s(%s)\n}\n}\n",
+		e.devices(), e.names.Runtime("DeclareAware"), strings.Join(quoted, ", "))
+}

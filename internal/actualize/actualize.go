@@ -1,0 +1,135 @@
+// Package actualize decides what host code must tell the runtime, so that it never sees stale data
+// while a device holds copies, and so that the copies last as long as they can.
+//
+// # Aware functions
+//
+// Copies exist only while a goroutine is in aware functions: those that hold a region, and those
+// of a twin that call one, directly or possibly through an interface or a function value.
+// Each statement of such a function has a [Guard], which is met before it runs:
+//
+//	scale(x, 2)            // the callee is aware: announce it, and x stays on the device
+//	fmt.Println(x[0])      // read x[0]
+//	x[k] = 1               // write x[k]
+//	save(x)                // anything may happen: flush
+//
+// Only memory without pointers is ever copied, so slice headers, pointers and the scalar
+// fields beside them need no guard.
+//
+// # Quiet statements
+//
+// A loop or a call that cannot reach a device is quiet, and one guard serves all of it.
+// The scan follows local names and plain helpers back to what is in scope before the statement,
+// and widens each subscript that varies to the interval that it stays in:
+//
+//	for j := range n {
+//		row := a[0]
+//		set(row, j+1)      // write a[0][1] to a[0][n]
+//	}
+//
+// A bound that the statement may change is dropped. If a path itself may change,
+// or cannot be followed, the guard flushes, which is always right.
+//
+// # Leaving
+//
+// An aware function flushes when it returns or panics, unless its caller announced it.
+// The user's deferred calls are unknown code, so each has a flush deferred after it.
+package actualize
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/gopar/gopar/annotate"
+)
+
+// File is the plan of one source file's host code.
+type File struct {
+	// Functions lists the aware functions and function literals, outermost first.
+	Functions []*Function
+	// Symbol qualifies the package's functions in a running program.
+	Symbol string
+	// Known names the declarations that a caller may announce, such as Dot and (*CSR).Apply.
+	Known []string
+	// KnownLiterals lists the function literals for which that holds.
+	KnownLiterals []*ast.FuncLit
+}
+
+// Function is an aware function.
+type Function struct {
+	Body *ast.BlockStmt
+	// Sites are in the order in which those at one position take effect.
+	Sites []Site
+}
+
+// Site is a guard and its place.
+type Site struct {
+	Kind  SiteKind
+	Node  ast.Node  // for Condition, Post and Result
+	Pos   token.Pos // for the other kinds
+	Guard Guard
+}
+
+// SiteKind says when a guard is met.
+type SiteKind int
+
+// The kinds of site.
+const (
+	Before    SiteKind = iota // at Pos, where a statement may start
+	After                     // at Pos, where a statement ends
+	Deferred                  // when the function ends, ahead of the deferred call that ends at Pos
+	Condition                 // each time before a loop's condition
+	Post                      // each time before a loop's post statement
+	Result                    // when a call has returned, before the rest of its statement
+)
+
+// Guard is what must happen before some host code runs.
+type Guard struct {
+	// Flush, if not empty, says why the code may touch any memory. The other fields are then unset.
+	Flush string
+	// Accesses are in an order in which no subscript is computed from stale data.
+	Accesses []Access
+	// Direct is set when the code calls aware functions. If one of Callees turns out not to be, it flushes instead.
+	Direct  bool
+	Callees []Callee
+}
+
+// Empty reports whether nothing has to happen.
+func (g Guard) Empty() bool { return g.Flush == "" && len(g.Accesses) == 0 && !g.Direct }
+
+// Access is a use of memory that a device may hold.
+type Access struct {
+	Path Path
+	Use  Use
+	// Ranged, if set, is the range loop that reads an element of Path in each iteration.
+	// The loop keeps its own copy of the operand, so a Remember access stands in for those that follow.
+	Ranged *ast.RangeStmt
+}
+
+// Use says what an access does.
+type Use int
+
+// The uses.
+const (
+	Read     Use = iota
+	Write        // and perhaps read
+	Actual       // the directive
+	Resident     // likewise
+	Remember     // note where the operand of a range loop is
+	Reread       // read what was noted
+)
+
+// Callee is a function of which only the running program can tell whether it is aware.
+type Callee struct {
+	// Name is the symbol of a function in another file, whose twin may be older than this one.
+	Name string
+	// Otherwise Value holds a function, or an interface of which Method is called.
+	Value  Path
+	Method string
+}
+
+// Loop is an annotated loop whose text the twin replaces, so that no guard can stand inside it.
+type Loop struct {
+	Directive *annotate.Loop
+	// Device is set when the loop has a launch, which looks after the memory of its body.
+	Device bool
+}
