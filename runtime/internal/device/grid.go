@@ -1,0 +1,201 @@
+package device
+
+import (
+	"bytes"
+	"iter"
+	"math"
+	"slices"
+)
+
+// A block keeps so many grids, and a grid so many bands.
+const (
+	maxGrids = 8
+	maxBands = 16
+)
+
+// Nested is a slice of slices: Rows, or if IsDeep then Planes.
+type Nested struct {
+	Rows        []Header
+	Planes      [][]Header
+	IsDeep      bool
+	ElementSize int
+}
+
+func (n *Nested) length() int { return len(n.Rows) + len(n.Planes) }
+
+// rows yields the memory of the rows with first subscripts from lo up to hi, but for empty ones.
+func (n *Nested) rows(lo, hi int) iter.Seq[Memory] {
+	return func(yield func(Memory) bool) {
+		for i := lo; i < hi; i++ {
+			for _, row := range n.under(i) {
+				if m := row.memory(n.ElementSize); m.Hi > 0 && !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// under returns the rows with the first subscript i.
+func (n *Nested) under(i int) []Header {
+	if n.IsDeep {
+		return n.Planes[i]
+	}
+	return n.Rows[i : i+1]
+}
+
+// first returns the addresses of the first row that has any.
+func (n *Nested) first() Range {
+	for m := range n.rows(0, n.length()) {
+		return m.addresses()
+	}
+	return Range{}
+}
+
+func (n *Nested) shortest(lo, hi int) (length, inner int) {
+	length, inner = math.MaxInt, math.MaxInt
+	for i := lo; i < hi; i++ {
+		rows := n.under(i)
+		length = min(length, len(rows))
+		for _, row := range rows {
+			inner = min(inner, row.Len)
+		}
+	}
+	if !n.IsDeep {
+		return inner, math.MaxInt
+	}
+	return length, inner
+}
+
+// A grid is a Nested whose rows are all in one block, with the table that tells a kernel where.
+type grid struct {
+	block *block // nil once the grid is dropped
+	table allocation
+	used  uint64
+	// headers has the bytes of the rows' headers, and counts the number of rows in each plane.
+	headers     []byte
+	counts      []int
+	elementSize int
+	bands       []*band
+
+	residency        residency
+	residencyVersion uint64
+}
+
+// A band is the rows of a grid with first subscripts from lo up to hi. It spares a launch from visiting them.
+type band struct {
+	lo, hi          int
+	spans           spanSet
+	bytes           int
+	shortest, inner int
+	// The band is all valid, or all dirty, as long as its block has had so many losses.
+	validAt, dirtyAt uint64
+}
+
+func (g *grid) matches(n *Nested) bool {
+	if g.elementSize != n.ElementSize || len(g.counts) != len(n.Planes) {
+		return false
+	}
+	if !n.IsDeep {
+		return bytes.Equal(g.headers, asBytes(n.Rows))
+	}
+	rest := g.headers
+	for i, plane := range n.Planes {
+		if len(plane) != g.counts[i] || !bytes.HasPrefix(rest, asBytes(plane)) {
+			return false
+		}
+		rest = rest[len(asBytes(plane)):]
+	}
+	return true
+}
+
+// gridOf returns st's grid for n, or nil.
+func (st *store) gridOf(n *Nested) *grid {
+	if seg := st.holder(n.first()); seg != nil {
+		for _, g := range seg.block.grids {
+			if g.matches(n) {
+				return g
+			}
+		}
+	}
+	return nil
+}
+
+// tableOf returns the pairs that runtime.PassRows and runtime.PassPlanes describe. St has all of n's rows.
+func tableOf(st *store, n *Nested) []int64 {
+	var table []int64
+	next := len(n.Planes)
+	for _, plane := range n.Planes {
+		table = append(table, int64(next), int64(len(plane)))
+		next += len(plane)
+	}
+	for i := range n.length() {
+		for _, row := range n.under(i) {
+			offset, r := 0, row.memory(n.ElementSize).addresses()
+			if seg := st.holder(r); seg != nil {
+				offset = seg.spanOf(r).lo
+			}
+			table = append(table, int64(offset), int64(row.Len))
+		}
+	}
+	return table
+}
+
+// newGrid makes the grid for n, whose rows are all in b.
+func (e *Engine) newGrid(b *block, n *Nested) (*grid, error) {
+	table, err := e.send(asBytes(tableOf(b.store, n)))
+	if err != nil {
+		return nil, err
+	}
+	g := &grid{block: b, table: table, elementSize: n.ElementSize, headers: slices.Clone(asBytes(n.Rows))}
+	for _, plane := range n.Planes {
+		g.headers, g.counts = append(g.headers, asBytes(plane)...), append(g.counts, len(plane))
+	}
+	if len(b.grids) >= maxGrids {
+		if i := slices.IndexFunc(b.grids, func(old *grid) bool { return old.used != e.launches }); i >= 0 {
+			e.dropGrid(b.grids[i])
+			b.grids = slices.Delete(b.grids, i, i+1)
+		}
+	}
+	b.grids = append(b.grids, g)
+	return g, nil
+}
+
+func (e *Engine) dropGrid(g *grid) {
+	e.recycle(g.table)
+	g.block = nil
+}
+
+func (e *Engine) dropGrids(b *block) {
+	for _, g := range b.grids {
+		e.dropGrid(g)
+	}
+	b.grids = nil
+}
+
+func (g *grid) isLive() bool { return g != nil && g.block != nil }
+
+// band must be given the Nested that g matches.
+func (g *grid) band(n *Nested, lo, hi int) *band {
+	for _, b := range g.bands {
+		if b.lo == lo && b.hi == hi {
+			return b
+		}
+	}
+	b := &band{lo: lo, hi: hi}
+	b.shortest, b.inner = n.shortest(lo, hi)
+	var extents []extent
+	for m := range n.rows(lo, hi) {
+		extents = g.block.store.locate(extents, m.addresses())
+	}
+	slices.SortFunc(extents, func(x, y extent) int { return x.lo - y.lo })
+	for _, x := range extents {
+		b.spans.add(x.span)
+	}
+	b.bytes = b.spans.count(g.block.whole())
+	if len(g.bands) == maxBands {
+		g.bands = slices.Delete(g.bands, 0, 1)
+	}
+	g.bands = append(g.bands, b)
+	return b
+}

@@ -1,0 +1,216 @@
+package device
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/gopar/gopar/runtime/internal/driver"
+)
+
+// A Loop is one execution of a loop.
+type Loop struct {
+	// Name is its position.
+	Name       string
+	Iterations int
+	// Work is in simple operations.
+	Work float64
+	// OnDevice is set to true once the loop has started there.
+	OnDevice *bool
+}
+
+// A Launch gathers a kernel's arguments and footprint. See the type of that name in package runtime.
+type Launch struct {
+	session  *Session
+	loop     Loop
+	kernel   Kernel
+	declined bool
+
+	args     []uint64
+	operands []operand
+	uses     []use
+	buffers  []buffer
+	steps    []step
+	// arenas back the buffers' host sides, and are kept from one launch to the next.
+	arenas [][]uint64
+}
+
+// An operand is the user's memory: flat, or nested. It fills two arguments, from arg on.
+type operand struct {
+	arg      int
+	flat     Memory
+	isNested bool
+	nested   Nested
+	grid     *grid
+	store    *store
+}
+
+// pieces yields the operand's memory, but for what is empty.
+func (o *operand) pieces(yield func(Memory) bool) {
+	if o.isNested {
+		o.nested.rows(0, o.nested.length())(yield)
+	} else if o.flat.Lo < o.flat.Hi {
+		yield(o.flat)
+	}
+}
+
+// A use is a part of the footprint: a range, or the rows from lo up to hi of an operand.
+type use struct {
+	access Access
+	Range
+	operand int // -1 for a range
+	lo, hi  int
+}
+
+// A buffer is an argument that is not the user's memory.
+type buffer struct {
+	arg, size int
+	host      []byte // filled after the launch, unless nil
+	isInput   bool
+	device    allocation
+}
+
+// A step is one kernel of a launch.
+type step struct {
+	name   string
+	shape  driver.Shape
+	handle driver.Kernel
+}
+
+// Launch begins a launch, and ends the one before.
+func (s *Session) Launch(loop Loop, k Kernel) *Launch {
+	l := &s.launch
+	l.reset()
+	l.session, l.loop, l.kernel = s, loop, k
+	l.steps = append(l.steps, step{name: k.Name})
+	return l
+}
+
+// reset lets go of the user's memory.
+func (l *Launch) reset() {
+	clear(l.operands)
+	l.args, l.operands, l.uses, l.buffers, l.steps, l.declined = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0], false
+}
+
+// Decline leaves the loop to the CPU.
+func (l *Launch) Decline() { l.declined = true }
+
+// Pass adds an argument for each 8 bytes of value.
+func (l *Launch) Pass(value []byte) {
+	for at := 0; at < len(value); at += 8 {
+		l.args = append(l.args, 0)
+		copy(asBytes(l.args[len(l.args)-1:]), value[at:])
+	}
+}
+
+func (l *Launch) addOperand(o operand) {
+	o.arg = len(l.args)
+	l.operands, l.args = append(l.operands, o), append(l.args, 0, 0)
+}
+
+// Slice adds m as an operand.
+func (l *Launch) Slice(m Memory) { l.addOperand(operand{flat: m}) }
+
+// Nested adds n as an operand, and returns its number.
+func (l *Launch) Nested(n Nested) int {
+	s, e := l.session, l.session.engine
+	o := operand{isNested: true, nested: n, grid: s.store.gridOf(&n)}
+	if o.grid == nil && e.resident.exist.Load() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.refresh()
+		o.grid = e.resident.gridOf(&n)
+	}
+	l.addOperand(o)
+	return len(l.operands) - 1
+}
+
+// Use adds r to the footprint.
+func (l *Launch) Use(access Access, r Range) {
+	if r.empty() {
+		return
+	}
+	for i := range l.uses {
+		if u := &l.uses[i]; u.access == access && u.overlaps(r) {
+			u.Range = Range{min(u.Start, r.Start), max(u.End, r.End)}
+			return
+		}
+	}
+	l.uses = append(l.uses, use{access: access, Range: r, operand: -1})
+}
+
+// UseRows adds to the footprint a nested operand's rows from lo to hi, both included, as far as they exist.
+func (l *Launch) UseRows(access Access, operand, lo, hi int) {
+	if lo, hi = max(lo, 0), min(hi, l.operands[operand].nested.length()-1)+1; lo >= hi {
+		return
+	}
+	for i := range l.uses {
+		if u := &l.uses[i]; u.access == access && u.operand == operand && u.lo <= hi && lo <= u.hi {
+			u.lo, u.hi = min(u.lo, lo), max(u.hi, hi)
+			return
+		}
+	}
+	l.uses = append(l.uses, use{access: access, operand: operand, lo: lo, hi: hi})
+}
+
+// ranges yields the addresses of u.
+func (l *Launch) ranges(u *use) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		if u.operand < 0 {
+			yield(u.Range)
+			return
+		}
+		for m := range l.operands[u.operand].nested.rows(u.lo, u.hi) {
+			if !yield(m.addresses()) {
+				return
+			}
+		}
+	}
+}
+
+// Shortest is described at runtime.Grid.Shortest.
+func (l *Launch) Shortest(operand, lo, hi int) (length, inner int) {
+	o := &l.operands[operand]
+	switch {
+	case lo > hi:
+		return math.MaxInt, math.MaxInt
+	case lo < 0 || hi >= o.nested.length():
+		return -1, -1
+	case o.grid != nil:
+		e := l.session.engine
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if o.grid.isLive() {
+			b := o.grid.band(&o.nested, lo, hi+1)
+			return b.shortest, b.inner
+		}
+	}
+	return o.nested.shortest(lo, hi+1)
+}
+
+// Scratch adds a buffer that only the kernels see.
+func (l *Launch) Scratch(size int) {
+	l.buffers, l.args = append(l.buffers, buffer{arg: len(l.args), size: size}), append(l.args, 0)
+}
+
+// Results adds a buffer that is copied to the memory returned. If isInput is set, it is copied from there first.
+func (l *Launch) Results(size int, isInput bool) unsafe.Pointer {
+	i := len(l.buffers)
+	l.Scratch(size)
+	for len(l.arenas) <= i {
+		l.arenas = append(l.arenas, nil)
+	}
+	words := size/8 + 1
+	l.arenas[i] = slices.Grow(l.arenas[i][:0], words)[:words]
+	if isInput {
+		clear(l.arenas[i])
+	}
+	l.buffers[i].host, l.buffers[i].isInput = asBytes(l.arenas[i])[:size], isInput
+	return unsafe.Pointer(&l.arenas[i][0])
+}
+
+// Then adds a kernel that follows the first.
+func (l *Launch) Then(name string, shape driver.Shape) {
+	l.steps = append(l.steps, step{name: name, shape: shape})
+}

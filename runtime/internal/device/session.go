@@ -1,0 +1,248 @@
+package device
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/gopar/gopar/runtime/internal/goroutine"
+)
+
+// A host that goes through a block piecemeal gets all of it after so many reads, or writes.
+const (
+	maxHostReads  = 16
+	maxHostWrites = 256
+)
+
+// A Session is one goroutine's copies. See the type of that name in package runtime.
+type Session struct {
+	engine *Engine
+	owner  uintptr
+	// frames says of each function that has entered whether its caller announced it.
+	frames []bool
+	// announcer is where Direct was called, or 0.
+	announcer uintptr
+	// sameFunction remembers, for pairs of program counters, whether one function has both.
+	sameFunction map[[2]uintptr]bool
+
+	store  store
+	ledger ledger
+	launch Launch
+
+	// These are kept only to be reused.
+	extents []extent
+	spans   []span
+}
+
+// A sessionTable has shards, since the workers of a threaded loop may all enter at once.
+type sessionTable [61]struct {
+	sync.Mutex
+	active map[uintptr]*Session
+	spare  *Session
+	_      [64]byte
+}
+
+// Enter returns nil if there is no device. The function that enters is so many frames above Enter's caller.
+func (e *Engine) Enter(depth int) *Session {
+	if e.absent.Load() {
+		return nil
+	}
+	s := e.sessionOf(goroutine.ID())
+	s.frames = append(s.frames, s.announcer != 0 && s.inOneFunction(s.announcer, caller(depth+2)))
+	s.announcer = 0
+	return s
+}
+
+func (e *Engine) sessionOf(owner uintptr) *Session {
+	shard := &e.sessions[owner%uintptr(len(e.sessions))]
+	shard.Lock()
+	defer shard.Unlock()
+	s := shard.active[owner]
+	if s != nil {
+		return s
+	}
+	if s, shard.spare = shard.spare, nil; s == nil {
+		s = &Session{engine: e, sameFunction: map[[2]uintptr]bool{}}
+	}
+	if shard.active == nil {
+		shard.active = map[uintptr]*Session{}
+	}
+	s.owner, shard.active[owner] = owner, s
+	return s
+}
+
+// Leave undoes Enter.
+func (s *Session) Leave() {
+	last := len(s.frames) - 1
+	if s.announcer = 0; !s.frames[last] {
+		s.Flush()
+	}
+	if s.frames = s.frames[:last]; last > 0 {
+		return
+	}
+	s.launch.reset()
+	shard := &s.engine.sessions[s.owner%uintptr(len(s.engine.sessions))]
+	shard.Lock()
+	defer shard.Unlock()
+	delete(shard.active, s.owner)
+	shard.spare = s
+}
+
+// Direct announces a call by the function that is so many frames above Direct's caller.
+func (s *Session) Direct(depth int) { s.announcer = caller(depth + 1) }
+
+// caller returns a program counter in the function that is so many frames above its own caller.
+func caller(depth int) uintptr {
+	var pc [1]uintptr
+	runtime.Callers(depth+2, pc[:])
+	return pc[0]
+}
+
+func (s *Session) inOneFunction(a, b uintptr) bool {
+	same, ok := s.sameFunction[[2]uintptr{a, b}]
+	if !ok {
+		name := func(pc uintptr) string {
+			frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+			return frame.Function
+		}
+		same = name(a) == name(b)
+		s.sameFunction[[2]uintptr{a, b}] = same
+	}
+	return same
+}
+
+// Holds reports whether there is any copy that the host's accesses could concern.
+func (s *Session) Holds() bool { return len(s.store.blocks) > 0 || s.engine.resident.exist.Load() }
+
+// Flush makes the host current, and forgets all copies but resident ones.
+func (s *Session) Flush() {
+	s.announcer = 0
+	s.ledger.reset()
+	if e := s.engine; len(s.store.blocks) > 0 || e.config.Check && s.Holds() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.evict(&s.store, s.store.blocks...)
+		if s.store.budget = 0; e.config.Check {
+			e.resident.seal()
+		}
+	}
+}
+
+// Surrender is Flush for resident memory too. It comes before a loop whose footprint is not known.
+func (s *Session) Surrender() {
+	s.Flush()
+	if e := s.engine; s.Holds() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.evict(&e.resident.store, e.resident.blocks...)
+		e.resident.unseal(Range{0, ^uintptr(0)})
+	}
+}
+
+// An Access is what the host or a kernel does with memory.
+type Access uint8
+
+// The accesses.
+const (
+	Read Access = iota
+	// Write may read and write any part.
+	Write
+	// Overwrite replaces every byte without looking at it.
+	Overwrite
+)
+
+// Host readies r for an access by the host. Only of resident memory does Overwrite discard the device's results.
+func (s *Session) Host(access Access, r Range) {
+	e := s.engine
+	if !e.resident.exist.Load() && !s.store.concerns(access, r) {
+		return
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s.extents = s.extents[:0]
+	s.find(access, r)
+	for _, x := range s.extents {
+		b := x.block
+		fetched, invalidated := e.yield(b, access, x.span)
+		if fetched {
+			if b.hostReads++; b.hostReads > maxHostReads && !b.store.isWeak {
+				e.yield(b, Read, b.whole())
+			}
+		}
+		if invalidated {
+			if b.hostWrites++; b.hostWrites > maxHostWrites && !b.store.isWeak {
+				e.yield(b, Write, b.whole())
+			}
+		}
+	}
+}
+
+// concerns reports whether an access to r by the host needs anything done.
+func (st *store) concerns(access Access, r Range) bool {
+	for _, seg := range st.overlapping(r) {
+		set := seg.block.valid
+		if access == Read {
+			set = seg.block.dirty
+		}
+		if set.count(seg.spanOf(r)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// HostRows is Host for each of rows.
+func (s *Session) HostRows(access Access, rows []Header, elementSize int) {
+	if !s.Holds() {
+		return
+	}
+	s.engine.mu.Lock()
+	defer s.engine.mu.Unlock()
+	s.extents = s.extents[:0]
+	for _, row := range rows {
+		s.find(access, row.memory(elementSize).addresses())
+	}
+	s.yieldFound(access)
+}
+
+// find adds the copies of r, to which the host is about to make an access, to s.extents.
+func (s *Session) find(access Access, r Range) {
+	e := s.engine
+	s.extents = s.store.locate(s.extents, r)
+	if e.resident.touches(r) {
+		// Memory that has been collected is dropped before it can be taken for r.
+		e.refresh()
+		if s.extents = e.resident.locate(s.extents, r); access != Read {
+			e.resident.unseal(r)
+		}
+	}
+}
+
+// yieldFound readies s.extents for an access by the host, in as few transfers as it can.
+func (s *Session) yieldFound(access Access) {
+	slices.SortFunc(s.extents, func(x, y extent) int {
+		return cmp.Or(cmp.Compare(x.block.buffer.Buffer, y.block.buffer.Buffer), cmp.Compare(x.lo, y.lo))
+	})
+	spans := spanSet(s.spans[:0])
+	for i, x := range s.extents {
+		if spans.add(x.span); i+1 == len(s.extents) || s.extents[i+1].block != x.block {
+			s.engine.yield(x.block, access, spans...)
+			spans = spans[:0]
+		}
+	}
+	s.spans = spans
+}
+
+// yield readies spans of b for an access by the host.
+func (e *Engine) yield(b *block, access Access, spans ...span) (fetched, invalidated bool) {
+	if access != Overwrite || !b.store.isWeak {
+		fetched = e.download(b, spans...)
+	}
+	if access != Read {
+		for _, s := range spans {
+			invalidated = b.invalidate(s) || invalidated
+		}
+	}
+	return fetched, invalidated
+}
