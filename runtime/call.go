@@ -52,6 +52,7 @@ type request struct {
 	chunk                                               int
 
 	hasParts, ordered bool
+	onDevice          bool
 	copies            copyNeeds
 	check             *checker
 	enlisted          int
@@ -182,7 +183,7 @@ func (c *Call) End() {
 }
 
 func (c *Call) end() {
-	if trace != nil {
+	if trace != nil && !c.onDevice {
 		c.record()
 	}
 	stop := c.failure.stop

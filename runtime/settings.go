@@ -19,12 +19,13 @@ type settings struct {
 	splitAlways bool
 	check       bool
 	tracePath   string
+	device      string
 }
 
 var (
 	env settings
 	// smallWork is the work below which a loop stays in place without a Call. It is
-	// 0 when every loop must be seen, to be traced, checked or split.
+	// 0 when every loop must be seen, to be traced, checked, split or launched.
 	smallWork = float64(minSharedWork)
 )
 
@@ -33,10 +34,13 @@ func init() {
 	if env, err = readSettings(os.Getenv); err == nil && env.tracePath != "" {
 		trace, err = openTrace(env.tracePath)
 	}
+	if err == nil {
+		err = chooseDevice()
+	}
 	if err != nil {
 		fatalf(2, "%v", err)
 	}
-	if env.splitAlways || env.check || trace != nil {
+	if env.splitAlways || env.check || trace != nil || Devices && engine != nil {
 		smallWork = math.SmallestNonzeroFloat64
 	}
 }
@@ -58,9 +62,7 @@ func readSettings(getenv func(string) string) (settings, error) {
 			return s, fmt.Errorf("%s=%q is not valid; use one of %s", name, value, strings.Join(valid, ", "))
 		}
 	}
-	if device := getenv("GOPAR_DEVICE"); device == "cuda" || device == "opencl" {
-		return s, fmt.Errorf("GOPAR_DEVICE=%s, but this program was built without that device; use auto or cpu", device)
-	}
+	s.device = getenv("GOPAR_DEVICE")
 	if value := getenv("GOPAR_WORKERS"); value != "" {
 		var err error
 		if s.workers, err = strconv.Atoi(value); err != nil || s.workers < 1 || s.workers > maxWorkers {

@@ -52,19 +52,25 @@ func (n *Nested) first() Range {
 	return Range{}
 }
 
-func (n *Nested) shortest(lo, hi int) (length, inner int) {
-	length, inner = math.MaxInt, math.MaxInt
+// Lengths has the extremes of len(x[i]) and of len(x[i][j]).
+type Lengths struct{ Least, Most [2]int }
+
+func (n *Nested) lengths(lo, hi int) Lengths {
+	l := Lengths{Least: [2]int{math.MaxInt, math.MaxInt}}
+	note := func(level, length int) {
+		l.Least[level], l.Most[level] = min(l.Least[level], length), max(l.Most[level], length)
+	}
 	for i := lo; i < hi; i++ {
-		rows := n.under(i)
-		length = min(length, len(rows))
-		for _, row := range rows {
-			inner = min(inner, row.Len)
+		if !n.IsDeep {
+			note(0, n.Rows[i].Len)
+			continue
+		}
+		note(0, len(n.Planes[i]))
+		for _, row := range n.Planes[i] {
+			note(1, row.Len)
 		}
 	}
-	if !n.IsDeep {
-		return inner, math.MaxInt
-	}
-	return length, inner
+	return l
 }
 
 // A grid is a Nested whose rows are all in one block, with the table that tells a kernel where.
@@ -77,6 +83,7 @@ type grid struct {
 	counts      []int
 	elementSize int
 	bands       []*band
+	sharesRows  bool
 
 	residency        residency
 	residencyVersion uint64
@@ -84,10 +91,10 @@ type grid struct {
 
 // A band is the rows of a grid with first subscripts from lo up to hi. It spares a launch from visiting them.
 type band struct {
-	lo, hi          int
-	spans           spanSet
-	bytes           int
-	shortest, inner int
+	lo, hi  int
+	spans   spanSet
+	bytes   int
+	lengths Lengths
 	// The band is all valid, or all dirty, as long as its block has had so many losses.
 	validAt, dirtyAt uint64
 }
@@ -151,6 +158,11 @@ func (e *Engine) newGrid(b *block, n *Nested) (*grid, error) {
 	for _, plane := range n.Planes {
 		g.headers, g.counts = append(g.headers, asBytes(plane)...), append(g.counts, len(plane))
 	}
+	var rows aliasing
+	for m := range n.rows(0, n.length()) {
+		rows.listed = append(rows.listed, m.addresses())
+	}
+	g.sharesRows = rows.shared() != nil
 	if len(b.grids) >= maxGrids {
 		if i := slices.IndexFunc(b.grids, func(old *grid) bool { return old.used != e.launches }); i >= 0 {
 			e.dropGrid(b.grids[i])
@@ -182,8 +194,7 @@ func (g *grid) band(n *Nested, lo, hi int) *band {
 			return b
 		}
 	}
-	b := &band{lo: lo, hi: hi}
-	b.shortest, b.inner = n.shortest(lo, hi)
+	b := &band{lo: lo, hi: hi, lengths: n.lengths(lo, hi)}
 	var extents []extent
 	for m := range n.rows(lo, hi) {
 		extents = g.block.store.locate(extents, m.addresses())

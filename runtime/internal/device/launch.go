@@ -2,7 +2,6 @@ package device
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"unsafe"
 
@@ -32,6 +31,13 @@ type Launch struct {
 	uses     []use
 	buffers  []buffer
 	steps    []step
+	// constants are ranges that the kernel must not write.
+	constants []Range
+	// failed is the flag of a kernel that makes checks, or nil.
+	failed  *uint64
+	backups []backup
+
+	aliasing aliasing
 	// arenas back the buffers' host sides, and are kept from one launch to the next.
 	arenas [][]uint64
 }
@@ -90,7 +96,9 @@ func (s *Session) Launch(loop Loop, k Kernel) *Launch {
 // reset lets go of the user's memory.
 func (l *Launch) reset() {
 	clear(l.operands)
-	l.args, l.operands, l.uses, l.buffers, l.steps, l.declined = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0], false
+	clear(l.backups)
+	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
+	l.constants, l.backups, l.failed, l.declined = l.constants[:0], l.backups[:0], nil, false
 }
 
 // Decline leaves the loop to the CPU.
@@ -169,24 +177,19 @@ func (l *Launch) ranges(u *use) iter.Seq[Range] {
 	}
 }
 
-// Shortest is described at runtime.Grid.Shortest.
-func (l *Launch) Shortest(operand, lo, hi int) (length, inner int) {
+// Lengths measures a nested operand's rows from lo to hi, both included, and reports whether all exist.
+func (l *Launch) Lengths(operand, lo, hi int) (lengths Lengths, allExist bool) {
 	o := &l.operands[operand]
-	switch {
-	case lo > hi:
-		return math.MaxInt, math.MaxInt
-	case lo < 0 || hi >= o.nested.length():
-		return -1, -1
-	case o.grid != nil:
+	allExist = lo > hi || lo >= 0 && hi < o.nested.length()
+	if lo, hi = max(lo, 0), min(hi, o.nested.length()-1)+1; o.grid != nil && lo < hi {
 		e := l.session.engine
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		if o.grid.isLive() {
-			b := o.grid.band(&o.nested, lo, hi+1)
-			return b.shortest, b.inner
+			return o.grid.band(&o.nested, lo, hi).lengths, allExist
 		}
 	}
-	return o.nested.shortest(lo, hi+1)
+	return o.nested.lengths(lo, hi), allExist
 }
 
 // Scratch adds a buffer that only the kernels see.

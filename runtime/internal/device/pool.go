@@ -46,6 +46,9 @@ func (e *Engine) allocate(bytes int) (allocation, error) {
 
 // recycle leaves other programs half of the device at least.
 func (e *Engine) recycle(a allocation) {
+	if a.Buffer == 0 {
+		return
+	}
 	if e.pool.bytes += int64(a.class); e.pool.idle == nil {
 		e.pool.idle = map[int][]driver.Buffer{}
 	}

@@ -14,27 +14,47 @@ func (l *Launch) Run(shape driver.Shape) bool {
 	if !s.Holds() && (l.declined || e.absent.Load() || e.config.Policy == WhenItPays && l.gain() <= 0) {
 		return false
 	}
+	l.steps[0].shape = shape
+	started, footprintHolds := l.attempt()
+	if !footprintHolds {
+		s.Surrender()
+	}
+	*l.loop.OnDevice = started
+	return started
+}
+
+func (l *Launch) attempt() (started, footprintHolds bool) {
+	e := l.session.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.resident.exist.Load() {
 		e.refresh()
 	}
-	e.launches, e.launching, l.steps[0].shape = e.launches+1, s, shape
-	if l.isWanted() {
+	if l.writesConstant() {
+		return false, false
+	}
+	if e.launches, e.launching = e.launches+1, l.session; l.isWanted() {
 		err := l.start()
-		for i := range l.buffers {
-			if b := &l.buffers[i]; b.device.Buffer != 0 {
-				e.recycle(b.device)
-			}
-		}
-		if err == nil {
-			*l.loop.OnDevice = true
-			return true
+		l.recycleBuffers()
+		switch {
+		case err == nil:
+			return true, true
+		case errors.Is(err, errCheckFailed):
+			return false, false
 		}
 		l.giveUp(err)
 	}
 	l.readyHost()
-	return false
+	return false, true
+}
+
+func (l *Launch) recycleBuffers() {
+	for _, b := range l.buffers {
+		l.session.engine.recycle(b.device)
+	}
+	for _, b := range l.backups {
+		l.session.engine.recycle(b.copy)
+	}
 }
 
 func (l *Launch) isWanted() bool {
@@ -87,7 +107,7 @@ func (l *Launch) readyHost() {
 	}
 }
 
-// start returns an error only if no kernel has started.
+// start returns an error only if no kernel has had any effect.
 func (l *Launch) start() (err error) {
 	e := l.session.engine
 	for i := range l.steps {
@@ -100,6 +120,11 @@ func (l *Launch) start() (err error) {
 	}
 	for i := range l.uses {
 		if err := l.supply(&l.uses[i]); err != nil {
+			return err
+		}
+	}
+	if l.failed != nil {
+		if err := l.save(); err != nil {
 			return err
 		}
 	}
@@ -116,11 +141,15 @@ func (l *Launch) start() (err error) {
 		}
 	}
 	e.lastLoop = l.loop.Name
-	for i := range l.uses {
-		l.markWritten(&l.uses[i])
-	}
 	if err := l.finish(began); err != nil {
 		e.fail(l.loop.Name, fmt.Errorf("running the kernel: %w", err))
+	}
+	if l.failed != nil && *l.failed != 0 {
+		l.undo()
+		return errCheckFailed
+	}
+	for i := range l.uses {
+		l.markWritten(&l.uses[i])
 	}
 	return nil
 }

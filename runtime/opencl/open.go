@@ -1,0 +1,121 @@
+//go:build gopar_opencl
+
+package opencl
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/bits"
+	"strings"
+	"unsafe"
+
+	"github.com/gopar/gopar/runtime/internal/driver"
+)
+
+// maxListed bounds the platforms, and the devices of each, that are considered.
+const maxListed = 32
+
+// Open returns the best device. It is for the runtime's use.
+func Open() (driver.Device, error) {
+	if bits.UintSize != 64 {
+		return nil, errors.New("kernels need a 64-bit host")
+	}
+	d := &device{cache: driver.UserCache(), kernels: map[driver.Kernel][]argument{}}
+	if err := d.load(loaderNames()); err != nil {
+		return nil, err
+	}
+	if err := d.choose(); err != nil {
+		return nil, err
+	}
+	var err error
+	if d.context, err = d.createContext.create(0, 1, uintptr(unsafe.Pointer(&d.id)), 0, 0); err != nil {
+		return nil, err
+	}
+	if d.queue, err = d.createCommandQueue.create(d.context, d.id, 0); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// A candidate is what the driver says of one of its devices.
+type candidate struct {
+	id                     uintptr
+	name, version, profile string
+	kind, singles, doubles uint64
+	memory                 uint64
+	isUsable, sharesMemory bool
+}
+
+// rank is higher for a better device, and 0 for one that cannot run the kernels.
+func (c candidate) rank() int {
+	isOld := strings.HasPrefix(c.version, "OpenCL 1.0") || strings.HasPrefix(c.version, "OpenCL 1.1")
+	switch {
+	case !c.isUsable || isOld || c.profile != "FULL_PROFILE": // an embedded profile may lack 64-bit integers
+		return 0
+	case c.kind&clDeviceTypeGPU == 0:
+		return 1
+	case c.sharesMemory:
+		return 2
+	}
+	return 3
+}
+
+func (c candidate) info() driver.Info {
+	const ieee = clFPDenorm | clFPInfNaN | clFPRoundToNearest
+	const exact = ieee | clFPCorrectlyRoundedDivideSqrt
+	return driver.Info{
+		Name:         c.name,
+		Memory:       int64(c.memory),
+		IsCPU:        c.kind&clDeviceTypeCPU != 0,
+		Float64:      c.doubles&ieee == ieee,
+		ExactFloat32: c.singles&exact == exact,
+	}
+}
+
+// number returns 0 if the device does not say.
+func (d *device) number(id, query uintptr) uint64 {
+	var value [8]byte
+	copy(value[:], d.getDeviceInfo.answer([]uintptr{id, query}))
+	return binary.LittleEndian.Uint64(value[:])
+}
+
+func (d *device) describe(id uintptr) candidate {
+	return candidate{
+		id:           id,
+		name:         d.getDeviceInfo.text(id, clDeviceName),
+		version:      d.getDeviceInfo.text(id, clDeviceVersion),
+		profile:      d.getDeviceInfo.text(id, clDeviceProfile),
+		kind:         d.number(id, clDeviceType),
+		singles:      d.number(id, clDeviceSingleFPConfig),
+		doubles:      d.number(id, clDeviceDoubleFPConfig),
+		memory:       d.number(id, clDeviceGlobalMemSize),
+		isUsable:     d.number(id, clDeviceAvailable) != 0 && d.number(id, clDeviceCompilerAvailable) != 0 && d.number(id, clDeviceEndianLittle) != 0,
+		sharesMemory: d.number(id, clDeviceHostUnifiedMemory) != 0,
+	}
+}
+
+func (d *device) choose() error {
+	var platforms, ids [maxListed]uintptr
+	var count uint32
+	if err := d.getPlatformIDs.call(maxListed, uintptr(unsafe.Pointer(&platforms)), uintptr(unsafe.Pointer(&count))); err != nil {
+		return fmt.Errorf("no OpenCL driver is installed (%w)", err)
+	}
+	var best candidate
+	for _, platform := range platforms[:min(count, maxListed)] {
+		if d.getDeviceIDs.call(platform, clDeviceTypeAll, maxListed, uintptr(unsafe.Pointer(&ids)), uintptr(unsafe.Pointer(&count))) != nil {
+			continue // a platform without devices answers with an error
+		}
+		for _, id := range ids[:min(count, maxListed)] {
+			if c := d.describe(id); c.rank() > best.rank() {
+				best = c
+			}
+		}
+	}
+	if best.rank() == 0 {
+		return errors.New("no OpenCL driver has a device with the full profile of version 1.2 or later")
+	}
+	d.id, d.info, d.largest = best.id, best.info(), d.number(best.id, clDeviceMaxMemAllocSize)
+	d.identity = strings.Join([]string{best.name, best.version, d.getDeviceInfo.text(best.id, clDriverVersion)}, "\n")
+	return nil
+}
