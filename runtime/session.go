@@ -38,7 +38,7 @@ func Enter() *Session {
 	if !Devices || engine == nil {
 		return nil
 	}
-	return (*Session)(engine.Enter(1))
+	return (*Session)(engine.Enter())
 }
 
 // Leave undoes Enter. Unless the function's caller announced it with Direct, it does as Flush.
@@ -48,12 +48,12 @@ func (s *Session) Leave() {
 	}
 }
 
-// Direct announces that the next function to Enter leaves its results on the device, since the caller
-// goes on telling s what it reads and writes. It holds only if the function that calls Direct is
-// itself the caller of that function, and until the next Enter, Leave or Flush.
+// Direct announces that the functions which the caller calls may leave their results on the device, since
+// it goes on telling s what it reads and writes. That holds until its next Flush, which must come before any
+// call of code that does not Enter.
 func (s *Session) Direct() {
 	if Devices && s != nil {
-		s.inner().Direct(1)
+		s.inner().Direct()
 	}
 }
 

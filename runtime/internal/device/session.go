@@ -2,7 +2,6 @@ package device
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -21,10 +20,8 @@ type Session struct {
 	owner  uintptr
 	// frames says of each function that has entered whether its caller announced it.
 	frames []bool
-	// announcer is where Direct was called, or 0.
-	announcer uintptr
-	// sameFunction remembers, for pairs of program counters, whether one function has both.
-	sameFunction map[[2]uintptr]bool
+	// announced is set by Direct.
+	announced bool
 
 	store  store
 	ledger ledger
@@ -43,14 +40,13 @@ type sessionTable [61]struct {
 	_      [64]byte
 }
 
-// Enter returns nil if there is no device. The function that enters is so many frames above Enter's caller.
-func (e *Engine) Enter(depth int) *Session {
+// Enter returns nil if there is no device.
+func (e *Engine) Enter() *Session {
 	if e.absent.Load() {
 		return nil
 	}
 	s := e.sessionOf(goroutine.ID())
-	s.frames = append(s.frames, s.announcer != 0 && s.inOneFunction(s.announcer, caller(depth+2)))
-	s.announcer = 0
+	s.frames, s.announced = append(s.frames, s.announced), false
 	return s
 }
 
@@ -63,7 +59,7 @@ func (e *Engine) sessionOf(owner uintptr) *Session {
 		return s
 	}
 	if s, shard.spare = shard.spare, nil; s == nil {
-		s = &Session{engine: e, sameFunction: map[[2]uintptr]bool{}}
+		s = &Session{engine: e}
 	}
 	if shard.active == nil {
 		shard.active = map[uintptr]*Session{}
@@ -75,7 +71,7 @@ func (e *Engine) sessionOf(owner uintptr) *Session {
 // Leave undoes Enter.
 func (s *Session) Leave() {
 	last := len(s.frames) - 1
-	if s.announcer = 0; !s.frames[last] {
+	if s.announced = s.frames[last]; !s.announced {
 		s.Flush()
 	}
 	if s.frames = s.frames[:last]; last > 0 {
@@ -89,35 +85,15 @@ func (s *Session) Leave() {
 	shard.spare = s
 }
 
-// Direct announces a call by the function that is so many frames above Direct's caller.
-func (s *Session) Direct(depth int) { s.announcer = caller(depth + 1) }
-
-// caller returns a program counter in the function that is so many frames above its own caller.
-func caller(depth int) uintptr {
-	var pc [1]uintptr
-	runtime.Callers(depth+2, pc[:])
-	return pc[0]
-}
-
-func (s *Session) inOneFunction(a, b uintptr) bool {
-	same, ok := s.sameFunction[[2]uintptr{a, b}]
-	if !ok {
-		name := func(pc uintptr) string {
-			frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-			return frame.Function
-		}
-		same = name(a) == name(b)
-		s.sameFunction[[2]uintptr{a, b}] = same
-	}
-	return same
-}
+// Direct is described at runtime.Session.Direct.
+func (s *Session) Direct() { s.announced = true }
 
 // Holds reports whether there is any copy that the host's accesses could concern.
 func (s *Session) Holds() bool { return len(s.store.blocks) > 0 || s.engine.resident.exist.Load() }
 
 // Flush makes the host current, and forgets all copies but resident ones.
 func (s *Session) Flush() {
-	s.announcer = 0
+	s.announced = false
 	s.ledger.reset()
 	if e := s.engine; len(s.store.blocks) > 0 || e.config.Check && s.Holds() {
 		e.mu.Lock()
