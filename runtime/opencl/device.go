@@ -19,6 +19,7 @@ type device struct {
 	largest uint64
 	// identity has all about the device that a compiled program depends on.
 	identity string
+	options  string
 	cache    driver.Cache
 
 	// kernels has each kernel's arguments as they were last set.
@@ -40,17 +41,13 @@ type argument struct {
 func (d *device) Info() driver.Info { return d.info }
 
 func (d *device) Compile(source string) (driver.Program, error) {
-	options := "-cl-std=CL1.2 -w"
-	if d.info.ExactFloat32 {
-		options += " -cl-fp32-correctly-rounded-divide-sqrt"
-	}
-	key := driver.KeyOf("opencl", d.identity, options, source)
+	key := driver.KeyOf("opencl", d.identity, d.options, source)
 	if binary := d.cache.Load(key); binary != nil {
-		if program, err := d.build(binary, true, options); err == nil {
+		if program, err := d.build(binary, true); err == nil {
 			return driver.Program(program), nil
 		}
 	}
-	program, err := d.build([]byte(source+"\n"), false, options)
+	program, err := d.build([]byte(source+"\n"), false)
 	if err != nil {
 		return 0, err
 	}
@@ -61,7 +58,7 @@ func (d *device) Compile(source string) (driver.Program, error) {
 	return driver.Program(program), nil
 }
 
-func (d *device) build(text []byte, isBinary bool, options string) (program uintptr, err error) {
+func (d *device) build(text []byte, isBinary bool) (program uintptr, err error) {
 	start, size := &text[0], uintptr(len(text))
 	if isBinary {
 		program, err = d.createProgramWithBinary.create(d.context, 1, uintptr(unsafe.Pointer(&d.id)),
@@ -72,7 +69,7 @@ func (d *device) build(text []byte, isBinary bool, options string) (program uint
 	if err != nil {
 		return 0, err
 	}
-	if err := d.buildProgram.call(program, 1, uintptr(unsafe.Pointer(&d.id)), uintptr(unsafe.Pointer(cString(options))), 0, 0); err != nil {
+	if err := d.buildProgram.call(program, 1, uintptr(unsafe.Pointer(&d.id)), uintptr(unsafe.Pointer(cString(d.options))), 0, 0); err != nil {
 		log := d.getProgramBuildInfo.text(program, d.id, clProgramBuildLog)
 		return 0, errors.Join(fmt.Errorf("%w\n%s", err, log), d.releaseProgram.call(program))
 	}

@@ -69,7 +69,7 @@ func (c candidate) info() driver.Info {
 		Memory:       int64(c.memory),
 		IsCPU:        c.kind&clDeviceTypeCPU != 0,
 		Float64:      c.doubles&ieee == ieee,
-		ExactFloat32: c.singles&exact == exact,
+		ExactFloat32: c.singles&exact == exact || c.name == "Oclgrind Simulator", // it computes on the host, but does not claim to be exact
 	}
 }
 
@@ -116,6 +116,9 @@ func (d *device) choose() error {
 		return errors.New("no OpenCL driver has a device with the full profile of version 1.2 or later")
 	}
 	d.id, d.info, d.largest = best.id, best.info(), d.number(best.id, clDeviceMaxMemAllocSize)
+	if d.options = "-cl-std=CL1.2 -w"; best.singles&clFPCorrectlyRoundedDivideSqrt != 0 {
+		d.options += " -cl-fp32-correctly-rounded-divide-sqrt"
+	}
 	d.identity = strings.Join([]string{best.name, best.version, d.getDeviceInfo.text(best.id, clDriverVersion)}, "\n")
 	return nil
 }

@@ -61,7 +61,6 @@ func (l *Launch) chooseStores() {
 		if o.store == own {
 			other = &e.resident.store
 		}
-		// Another goroutine may have made a resident copy of what this session has in a grid.
 		if len(other.blocks) == 0 || !isMixed && o.grid.isLive() && o.grid.block.store == o.store {
 			continue
 		}
