@@ -49,6 +49,7 @@ func (g *generator) function(number int) {
 		results = append(results, "r"+t)
 		g.update[t] = g.pick("R -= X", "R = max(R, X)", "R = min(R, X)", "if x := X; x > R {\nR = x\n}", "if x := X; x <= R {\nR = x\n}")
 	}
+	g.printf("\n// It declines what follows if a counter that it widens wraps.")
 	g.printf("\nfunc Random%d(%s) (%s) {\n", number, strings.Join(params, ", "), strings.Join(g.types, ", "))
 	g.printf("for j := range afloat32 {\n")
 	for i := range []int{2, 6, 45}[g.IntN(3)] {
