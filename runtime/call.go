@@ -13,6 +13,10 @@ import (
 // Small reports whether a loop of so many simple operations gains nothing from other workers.
 func Small(work float64) bool { return work < smallWork }
 
+// Few reports whether a loop has fewer than limit iterations, and nothing asks to see it. It is the
+// cheapest of tests, for the loops so short that even Small would show in their time.
+func Few(iterations, limit int) bool { return uint(iterations)|observed < uint(limit) }
+
 // A site is one loop of the program; in generic code, one for each instantiation.
 type site struct {
 	calls sync.Pool
@@ -55,6 +59,7 @@ type request struct {
 	copies            copyNeeds
 	check             *checker
 	enlisted          int
+	stoodIn           bool // the caller has taken over from an enlisted worker
 }
 
 // A cell carries one variable between the caller and the tasks.
@@ -160,8 +165,10 @@ func (c *Call) prepare() {
 	for len(c.tasks) < c.participants {
 		c.tasks = append(c.tasks, &Task{call: c, index: len(c.tasks)})
 	}
-	for _, t := range c.tasks[:c.participants] {
-		t.vectorised = 0
+	if trace != nil {
+		for _, t := range c.tasks[:c.participants] {
+			t.vectorised = 0
+		}
 	}
 	for _, cell := range c.cells {
 		cell.prepare()

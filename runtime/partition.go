@@ -17,6 +17,7 @@ const (
 	minSharedWork = 12_000  // worth handing to a worker that is spinning
 	minWakingWork = 400_000 // worth waking a parked worker for
 	unitWork      = 3_000   // worth the claim of a unit
+	minStolenWork = 100_000 // worth moving data from one core's cache to another's, to even out the shares
 
 	maxUnits          = 1 << 30
 	maxUnitsWithParts = 1 << 16 // each may leave a partial result
@@ -85,6 +86,10 @@ func (c *Call) grainFor(work float64, participants int) int {
 		grain = n / (4 * participants)
 	case c.uneven:
 		grain = min(int(float64(n)*unitWork/max(work, 1)), n/(32*participants))
+	case work < minStolenWork && n >= 4*minBlock*participants:
+		grain = minBlock // the same shares as in a sum over the same data
+	case work < minStolenWork:
+		grain = n / (8 * participants)
 	default:
 		grain = int(min(float64(n)*unitWork/work, float64(n)))
 	}
@@ -101,6 +106,11 @@ func (c *Call) grainFor(work float64, participants int) int {
 // sharesOneQueue reports whether units are handed out in source order, from the caller's queue.
 func (c *Call) sharesOneQueue() bool {
 	return c.schedule == Dynamic || c.schedule == Guided || c.schedule == Balanced && c.cancels
+}
+
+// keepsShares reports whether each participant that turns up runs its whole share itself.
+func (c *Call) keepsShares() bool {
+	return c.schedule == Static || c.schedule == Balanced && c.expected < minStolenWork && !c.uneven && !c.cancels && !env.splitAlways
 }
 
 // fillQueues spreads the units from first on over the participants.
@@ -128,7 +138,7 @@ func (c *Call) claimSize(remaining int) int {
 	switch {
 	case c.schedule == Dynamic || c.dealt > 0 || c.copies.elements > 0:
 		return 1
-	case c.schedule == Static || c.participants == 1:
+	case c.keepsShares() || c.participants == 1:
 		return remaining
 	case c.schedule == Guided:
 		return remaining / (2 * c.participants)
@@ -161,8 +171,14 @@ func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
 
 // steal moves half of another participant's units to t's queue, which is empty.
 func (c *Call) steal(t *Task) bool {
+	if c.keepsShares() && (t.index > 0 || c.othersFinishSoon()) {
+		return false
+	}
 	for i := 1; i < c.participants; i++ {
 		victim := c.tasks[(t.index+i)%c.participants]
+		if c.keepsShares() && !c.standsInFor(victim) {
+			continue
+		}
 		if lo, hi, ok := victim.queue.take(true, func(remaining int) int { return (remaining + 1) / 2 }); ok {
 			t.queue.set(lo, hi)
 			return true

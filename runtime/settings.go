@@ -23,8 +23,9 @@ type settings struct {
 
 var (
 	env settings
-	// smallWork is the work below which a loop stays in place without a Call. It is
-	// 0 when every loop must be seen, to be traced, checked or split.
+	// When every loop must be seen, to be traced, checked or split, observed has all its bits
+	// set, and smallWork is below the work of one iteration.
+	observed  uint
 	smallWork = float64(minSharedWork)
 )
 
@@ -37,7 +38,7 @@ func init() {
 		fatalf(2, "%v", err)
 	}
 	if env.splitAlways || env.check || trace != nil {
-		smallWork = math.SmallestNonzeroFloat64
+		observed, smallWork = math.MaxUint, math.SmallestNonzeroFloat64
 	}
 }
 

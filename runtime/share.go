@@ -60,16 +60,43 @@ func (c *Call) enlist() {
 	wakes := env.splitAlways || c.expected >= minWakingWork
 	c.pending.Store(int32(c.participants - 1))
 	c.enlisted = pool.offer(c.tasks[1:c.participants], wakes)
+	for _, t := range c.tasks[1+c.enlisted : c.participants] {
+		t.worker = nil
+	}
 	if missing := c.participants - 1 - c.enlisted; missing > 0 {
 		c.pending.Add(int32(-missing))
 	}
 }
 
-func (c *Call) join() {
-	for _, t := range c.tasks[1 : 1+c.enlisted] {
-		if t.worker.withdraw(t) {
-			c.pending.Add(-1)
+// standsInFor reports whether no worker has accepted t, and sees to it that none will. Only the caller may ask.
+func (c *Call) standsInFor(t *Task) bool {
+	if t.worker != nil && t.worker.withdraw(t) {
+		t.worker, c.stoodIn = nil, true
+		c.pending.Add(-1)
+	}
+	return t.worker == nil
+}
+
+// othersFinishSoon waits a moment for the workers, since even a look at their mailboxes would slow them down.
+func (c *Call) othersFinishSoon() bool {
+	const polls = 4000
+	if c.enlisted == 0 || c.enlisted < c.participants-1 || c.stoodIn {
+		return false
+	}
+	for range polls {
+		if c.pending.Load() == 0 {
+			return true
 		}
+	}
+	return false
+}
+
+func (c *Call) join() {
+	if c.pending.Load() == 0 {
+		return
+	}
+	for _, t := range c.tasks[1 : 1+c.enlisted] {
+		c.standsInFor(t)
 	}
 	if !spin(func() bool { return c.pending.Load() == 0 }) && c.pending.Add(callerWaits) != callerWaits {
 		<-c.done

@@ -14,7 +14,7 @@ const (
 	// LaneCount is the number of partial sums.
 	LaneCount = 32
 
-	shortSum  = 128
+	shortSum  = 256
 	tinyWork  = 256
 	minBlock  = 2048
 	maxBlocks = 8192

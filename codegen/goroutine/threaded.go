@@ -33,12 +33,20 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.line("{\n// %s", describe(l))
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
+	if l.Few > 0 {
+		out.line("if %s(%s, %d) {", r.names.Runtime("Few"), c.count, l.Few)
+		r.resume(&out, c, "")
+		out.line("} else {")
+	}
 	call := r.start(&out, c, rowsChecked)
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)
 	out.line("} else {")
 	r.nested().inPlace(&out, c, call)
 	out.line("}")
+	if l.Few > 0 {
+		out.line("}")
+	}
 	return out.String() + "}"
 }
 

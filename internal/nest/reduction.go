@@ -73,17 +73,18 @@ func Infer(info *types.Info, body *ast.BlockStmt, target ast.Expr) *Reduction {
 	operand := func(e ast.Expr) *annotate.Operand {
 		return &annotate.Operand{Text: Spelling(e), Expr: e, Pos: e.Pos()}
 	}
-	declared := annotate.Reduction{Target: *operand(target)}
+	indices := []*annotate.Operand{nil}
 	if index := companion(info, body, target); index != nil {
-		declared.Index = operand(index)
+		indices = append(indices, operand(index))
 	}
-	r, _, problem := collect(info, body, declared.Target, declared.Index)
-	if problem != nil || len(r.Updates) == 0 {
-		return nil
+	for _, index := range indices {
+		if found, _, problem := collect(info, body, *operand(target), index); problem == nil && len(found.Updates) > 0 {
+			if r, _ := Match(info, body, annotate.Reduction{Op: found.Form.Op(), Target: found.Target, Index: index}); r != nil {
+				return r
+			}
+		}
 	}
-	declared.Op = r.Form.Op()
-	r, _ = Match(info, body, declared)
-	return r
+	return nil
 }
 
 // Clause spells the clause that declares r.

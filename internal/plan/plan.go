@@ -55,6 +55,8 @@ type Loop struct {
 	Privates []Private
 	Order    Order
 	Work     Estimate
+	// Few is the number of iterations below which the loop runs exactly as written, or 0.
+	Few int
 	// Uneven is set when Work is only a guess.
 	Uneven bool
 	// Collapses is set when an Inner is Collapsed.

@@ -14,6 +14,22 @@ const (
 	guessedTrips = 16
 )
 
+// few returns the count below which a loop of light iterations gains nothing, not even from its kernel.
+func (l *Loop) few() int {
+	const (
+		longest       = 32
+		maxOperations = 64
+	)
+	if len(l.Work.Inner) > 0 || len(l.Inner) > 0 || l.Uneven || l.Order == Reordered || l.Work.Operations > maxOperations ||
+		l.Label != nil || hasLabels(l.Header.Body) {
+		return 0
+	}
+	if l.Kernel != nil && l.Order == Exact {
+		return min(l.Kernel.MinTrips, longest)
+	}
+	return longest
+}
+
 // estimate converts a cost to what a twin can compute, and sets l.Uneven where it must guess.
 func (l *Loop) estimate(cost *footprint.Cost, vectorised bool) Estimate {
 	e := Estimate{Operations: float64(cost.Operations)}

@@ -22,57 +22,64 @@ func Int32(x []int32) uint64 {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line checksum.go:16
 		goparN := len(x)
-		goparWork := float64(goparN) * 2
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "checksum.go:16", goparN, goparWork)
-		}
-		if goparCall.Parallel() {
-//line checksum.go:17
-			goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+		if gopar.Few(goparN, 5) {
 //line checksum.go:16
-			goparRangedCell := gopar.Share(goparCall, x)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					sum := goparSumCell.Zero()
-					goparRanged := goparRangedCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 5) {
-						goparDone, sum = goparInt32SIMD1(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
-						goparTask.Vectorised(goparDone)
-					}
-//line checksum.go:16
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line checksum.go:16
-						i, v := goparK, goparRanged[goparK]
-						sum += mix(uint64(uint32(v)), i)
-					}
-					goparSumCell.Keep(goparTask, sum)
-				})
-			}
-			goparCall.Checking()
-//line checksum.go:16
-			goparCall.Run()
-			for _, goparPart := range goparSumCell.Parts() {
-//line checksum.go:17
-				sum += goparPart
-			}
-//line checksum.go:16
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 5 {
-				goparDone, sum = goparInt32SIMD1(goparN, x, 0, 0, sum)
-			}
-//line checksum.go:16
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line checksum.go:16
-				i, v := goparK, x[goparK]
+			for i, v := range x {
 				sum += mix(uint64(uint32(v)), i)
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 2
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "checksum.go:16", goparN, goparWork)
+			}
+			if goparCall.Parallel() {
+//line checksum.go:17
+				goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+//line checksum.go:16
+				goparRangedCell := gopar.Share(goparCall, x)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						sum := goparSumCell.Zero()
+						goparRanged := goparRangedCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 5) {
+							goparDone, sum = goparInt32SIMD1(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
+							goparTask.Vectorised(goparDone)
+						}
+//line checksum.go:16
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line checksum.go:16
+							i, v := goparK, goparRanged[goparK]
+							sum += mix(uint64(uint32(v)), i)
+						}
+						goparSumCell.Keep(goparTask, sum)
+					})
+				}
+				goparCall.Checking()
+//line checksum.go:16
+				goparCall.Run()
+				for _, goparPart := range goparSumCell.Parts() {
+//line checksum.go:17
+					sum += goparPart
+				}
+//line checksum.go:16
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 5 {
+					goparDone, sum = goparInt32SIMD1(goparN, x, 0, 0, sum)
+				}
+//line checksum.go:16
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line checksum.go:16
+					i, v := goparK, x[goparK]
+					sum += mix(uint64(uint32(v)), i)
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line checksum.go:19
@@ -87,57 +94,64 @@ func Float32(x []float32) uint64 {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line checksum.go:26
 		goparN := len(x)
-		goparWork := float64(goparN) * 2.33
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "checksum.go:26", goparN, goparWork)
-		}
-		if goparCall.Parallel() {
-//line checksum.go:27
-			goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+		if gopar.Few(goparN, 5) {
 //line checksum.go:26
-			goparRangedCell := gopar.Share(goparCall, x)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					sum := goparSumCell.Zero()
-					goparRanged := goparRangedCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 5) {
-						goparDone, sum = goparFloat32SIMD2(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
-						goparTask.Vectorised(goparDone)
-					}
-//line checksum.go:26
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line checksum.go:26
-						i, v := goparK, goparRanged[goparK]
-						sum += mix(uint64(math.Float32bits(v)), i)
-					}
-					goparSumCell.Keep(goparTask, sum)
-				})
-			}
-			goparCall.Checking()
-//line checksum.go:26
-			goparCall.Run()
-			for _, goparPart := range goparSumCell.Parts() {
-//line checksum.go:27
-				sum += goparPart
-			}
-//line checksum.go:26
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 5 {
-				goparDone, sum = goparFloat32SIMD2(goparN, x, 0, 0, sum)
-			}
-//line checksum.go:26
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line checksum.go:26
-				i, v := goparK, x[goparK]
+			for i, v := range x {
 				sum += mix(uint64(math.Float32bits(v)), i)
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 2.33
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "checksum.go:26", goparN, goparWork)
+			}
+			if goparCall.Parallel() {
+//line checksum.go:27
+				goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+//line checksum.go:26
+				goparRangedCell := gopar.Share(goparCall, x)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						sum := goparSumCell.Zero()
+						goparRanged := goparRangedCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 5) {
+							goparDone, sum = goparFloat32SIMD2(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
+							goparTask.Vectorised(goparDone)
+						}
+//line checksum.go:26
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line checksum.go:26
+							i, v := goparK, goparRanged[goparK]
+							sum += mix(uint64(math.Float32bits(v)), i)
+						}
+						goparSumCell.Keep(goparTask, sum)
+					})
+				}
+				goparCall.Checking()
+//line checksum.go:26
+				goparCall.Run()
+				for _, goparPart := range goparSumCell.Parts() {
+//line checksum.go:27
+					sum += goparPart
+				}
+//line checksum.go:26
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 5 {
+					goparDone, sum = goparFloat32SIMD2(goparN, x, 0, 0, sum)
+				}
+//line checksum.go:26
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line checksum.go:26
+					i, v := goparK, x[goparK]
+					sum += mix(uint64(math.Float32bits(v)), i)
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line checksum.go:29
@@ -152,57 +166,64 @@ func Float64(x []float64) uint64 {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line checksum.go:36
 		goparN := len(x)
-		goparWork := float64(goparN) * 2.33
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "checksum.go:36", goparN, goparWork)
-		}
-		if goparCall.Parallel() {
-//line checksum.go:37
-			goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+		if gopar.Few(goparN, 5) {
 //line checksum.go:36
-			goparRangedCell := gopar.Share(goparCall, x)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					sum := goparSumCell.Zero()
-					goparRanged := goparRangedCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 5) {
-						goparDone, sum = goparFloat64SIMD3(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
-						goparTask.Vectorised(goparDone)
-					}
-//line checksum.go:36
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line checksum.go:36
-						i, v := goparK, goparRanged[goparK]
-						sum += mix(math.Float64bits(v), i)
-					}
-					goparSumCell.Keep(goparTask, sum)
-				})
-			}
-			goparCall.Checking()
-//line checksum.go:36
-			goparCall.Run()
-			for _, goparPart := range goparSumCell.Parts() {
-//line checksum.go:37
-				sum += goparPart
-			}
-//line checksum.go:36
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 5 {
-				goparDone, sum = goparFloat64SIMD3(goparN, x, 0, 0, sum)
-			}
-//line checksum.go:36
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line checksum.go:36
-				i, v := goparK, x[goparK]
+			for i, v := range x {
 				sum += mix(math.Float64bits(v), i)
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 2.33
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "checksum.go:36", goparN, goparWork)
+			}
+			if goparCall.Parallel() {
+//line checksum.go:37
+				goparSumCell := gopar.Reduce(goparCall, "sum", sum)
+//line checksum.go:36
+				goparRangedCell := gopar.Share(goparCall, x)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						sum := goparSumCell.Zero()
+						goparRanged := goparRangedCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 5) {
+							goparDone, sum = goparFloat64SIMD3(goparHi-goparLo, goparRanged, goparLo, goparLo, sum)
+							goparTask.Vectorised(goparDone)
+						}
+//line checksum.go:36
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line checksum.go:36
+							i, v := goparK, goparRanged[goparK]
+							sum += mix(math.Float64bits(v), i)
+						}
+						goparSumCell.Keep(goparTask, sum)
+					})
+				}
+				goparCall.Checking()
+//line checksum.go:36
+				goparCall.Run()
+				for _, goparPart := range goparSumCell.Parts() {
+//line checksum.go:37
+					sum += goparPart
+				}
+//line checksum.go:36
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 5 {
+					goparDone, sum = goparFloat64SIMD3(goparN, x, 0, 0, sum)
+				}
+//line checksum.go:36
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line checksum.go:36
+					i, v := goparK, x[goparK]
+					sum += mix(math.Float64bits(v), i)
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line checksum.go:39

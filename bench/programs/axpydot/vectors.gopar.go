@@ -14,60 +14,68 @@ func newVectors(n int) (x, y []float64) {
 		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
 //line vectors.go:10
 		goparN := gopar.Count(0, n)
-		goparWork := float64(goparN) * 6
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "vectors.go:10", goparN, goparWork)
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(x), gopar.Elements(y)) ||
-					gopar.Apart(goparN, gopar.Elements(x).At(0, 1), gopar.Elements(y).At(0, 1)))
-			}
-		}
-		if goparCall.Parallel() {
-			goparXCell := gopar.Share(goparCall, x)
-			goparYCell := gopar.Share(goparCall, y)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					x := goparXCell.Value
-					y := goparYCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 4) {
-						goparDone = goparNewVectorsSIMD1(goparHi-goparLo, x, y, goparLo)
-						goparTask.Vectorised(goparDone)
-					}
+		if gopar.Few(goparN, 4) {
 //line vectors.go:10
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line vectors.go:10
-						i := goparK
-						x[i] = float64(i%101+1) / 7
-						y[i] = float64(i%103) / 3
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(x).Between(0, goparN-1), x, "x")
-				goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
-			}
-//line vectors.go:10
-			goparCall.Run()
-//line vectors.go:10
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 4 && (gopar.Disjoint(gopar.Elements(x), gopar.Elements(y)) ||
-				gopar.Apart(goparN, gopar.Elements(x).At(0, 1), gopar.Elements(y).At(0, 1))) {
-				goparDone = goparNewVectorsSIMD1(goparN, x, y, 0)
-			}
-//line vectors.go:10
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line vectors.go:10
-				i := goparK
+			for i := range n {
 				x[i] = float64(i%101+1) / 7
 				y[i] = float64(i%103) / 3
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 6
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "vectors.go:10", goparN, goparWork)
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(x), gopar.Elements(y)) ||
+						gopar.Apart(goparN, gopar.Elements(x).At(0, 1), gopar.Elements(y).At(0, 1)))
+				}
+			}
+			if goparCall.Parallel() {
+				goparXCell := gopar.Share(goparCall, x)
+				goparYCell := gopar.Share(goparCall, y)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						x := goparXCell.Value
+						y := goparYCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 4) {
+							goparDone = goparNewVectorsSIMD1(goparHi-goparLo, x, y, goparLo)
+							goparTask.Vectorised(goparDone)
+						}
+//line vectors.go:10
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line vectors.go:10
+							i := goparK
+							x[i] = float64(i%101+1) / 7
+							y[i] = float64(i%103) / 3
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(x).Between(0, goparN-1), x, "x")
+					goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
+				}
+//line vectors.go:10
+				goparCall.Run()
+//line vectors.go:10
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 4 && (gopar.Disjoint(gopar.Elements(x), gopar.Elements(y)) ||
+					gopar.Apart(goparN, gopar.Elements(x).At(0, 1), gopar.Elements(y).At(0, 1))) {
+					goparDone = goparNewVectorsSIMD1(goparN, x, y, 0)
+				}
+//line vectors.go:10
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line vectors.go:10
+					i := goparK
+					x[i] = float64(i%101+1) / 7
+					y[i] = float64(i%103) / 3
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line vectors.go:14
@@ -80,59 +88,66 @@ func axpy(alpha float64, x, y []float64) {
 		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
 //line vectors.go:19
 		goparN := len(x)
-		goparWork := float64(goparN) * 1.5
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "vectors.go:19", goparN, goparWork)
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1)))
-			}
-		}
-		if goparCall.Parallel() {
-			goparYCell := gopar.Share(goparCall, y)
-			goparXCell := gopar.Share(goparCall, x)
-			goparAlphaCell := gopar.Share(goparCall, alpha)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					y := goparYCell.Value
-					x := goparXCell.Value
-					alpha := goparAlphaCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 12) {
-						goparDone = goparAxpySIMD2(goparHi-goparLo, y, x, goparLo, alpha)
-						goparTask.Vectorised(goparDone)
-					}
+		if gopar.Few(goparN, 12) {
 //line vectors.go:19
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line vectors.go:19
-						i := goparK
-						y[i] += alpha * x[i]
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
-			}
-//line vectors.go:19
-			goparCall.Run()
-//line vectors.go:19
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 12 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1))) {
-				goparDone = goparAxpySIMD2(goparN, y, x, 0, alpha)
-			}
-//line vectors.go:19
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line vectors.go:19
-				i := goparK
+			for i := range x {
 				y[i] += alpha * x[i]
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 1.5
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "vectors.go:19", goparN, goparWork)
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1)))
+				}
+			}
+			if goparCall.Parallel() {
+				goparYCell := gopar.Share(goparCall, y)
+				goparXCell := gopar.Share(goparCall, x)
+				goparAlphaCell := gopar.Share(goparCall, alpha)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						y := goparYCell.Value
+						x := goparXCell.Value
+						alpha := goparAlphaCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 12) {
+							goparDone = goparAxpySIMD2(goparHi-goparLo, y, x, goparLo, alpha)
+							goparTask.Vectorised(goparDone)
+						}
+//line vectors.go:19
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line vectors.go:19
+							i := goparK
+							y[i] += alpha * x[i]
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
+				}
+//line vectors.go:19
+				goparCall.Run()
+//line vectors.go:19
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 12 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1))) {
+					goparDone = goparAxpySIMD2(goparN, y, x, 0, alpha)
+				}
+//line vectors.go:19
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line vectors.go:19
+					i := goparK
+					y[i] += alpha * x[i]
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line vectors.go:22
@@ -145,54 +160,61 @@ func dot(x, y []float64) float64 {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line vectors.go:27
 		goparN := len(x)
-		goparWork := float64(goparN) * 1.33
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) || !gopar.Short(goparN) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "vectors.go:27", goparN, goparWork)
-		}
-		if goparCall.Parallel() {
-//line vectors.go:28
-			goparSumCell := gopar.ReduceOrdered(goparCall, "sum", gopar.Sum, sum)
-			goparXCell := gopar.Share(goparCall, x)
-			goparYCell := gopar.Share(goparCall, y)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					goparSumLanes, goparSumIdentity := goparSumCell.Start(goparTask), goparSumCell.Identity
-					x := goparXCell.Value
-					y := goparYCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 16) {
-						goparDone = goparDotSIMD3(goparHi-goparLo, x, y, goparLo, goparSumLanes)
-						goparTask.Vectorised(goparDone)
-					}
-//line vectors.go:27
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-						goparSumTerm := goparSumIdentity
-//line vectors.go:27
-						i := goparK
-						{
-//line vectors.go:28
-							goparSumTerm += x[i] * y[i]
-						}
-						goparSumLanes[(goparK-goparLo)&(gopar.LaneCount-1)] += goparSumTerm
-					}
-					goparSumCell.Keep(goparTask)
-				})
-			}
-			goparCall.Checking()
-//line vectors.go:27
-			goparCall.Run()
-			sum = goparSumCell.Result()
-//line vectors.go:27
-			goparCall.End()
-		} else {
+		if gopar.Few(goparN, 32) {
 //line vectors.go:27
 			for i := range x {
 				sum += x[i] * y[i]
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 1.33
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) || !gopar.Short(goparN) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "vectors.go:27", goparN, goparWork)
+			}
+			if goparCall.Parallel() {
+//line vectors.go:28
+				goparSumCell := gopar.ReduceOrdered(goparCall, "sum", gopar.Sum, sum)
+				goparXCell := gopar.Share(goparCall, x)
+				goparYCell := gopar.Share(goparCall, y)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						goparSumLanes, goparSumIdentity := goparSumCell.Start(goparTask), goparSumCell.Identity
+						x := goparXCell.Value
+						y := goparYCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 16) {
+							goparDone = goparDotSIMD3(goparHi-goparLo, x, y, goparLo, goparSumLanes)
+							goparTask.Vectorised(goparDone)
+						}
+//line vectors.go:27
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+							goparSumTerm := goparSumIdentity
+//line vectors.go:27
+							i := goparK
+							{
+//line vectors.go:28
+								goparSumTerm += x[i] * y[i]
+							}
+							goparSumLanes[(goparK-goparLo)&(gopar.LaneCount-1)] += goparSumTerm
+						}
+						goparSumCell.Keep(goparTask)
+					})
+				}
+				goparCall.Checking()
+//line vectors.go:27
+				goparCall.Run()
+				sum = goparSumCell.Result()
+//line vectors.go:27
+				goparCall.End()
+			} else {
+//line vectors.go:27
+				for i := range x {
+					sum += x[i] * y[i]
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line vectors.go:30

@@ -14,50 +14,57 @@ func newCube(n int) []float64 {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line stencil.go:10
 		goparN := len(u)
-		goparWork := float64(goparN) * 3
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "stencil.go:10", goparN, goparWork)
-		}
-		if goparCall.Parallel() {
-			goparUCell := gopar.Share(goparCall, u)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					u := goparUCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 4) {
-						goparDone = goparNewCubeSIMD1(goparHi-goparLo, u, goparLo)
-						goparTask.Vectorised(goparDone)
-					}
+		if gopar.Few(goparN, 4) {
 //line stencil.go:10
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line stencil.go:10
-						p := goparK
-						u[p] = float64(p%1009) / 7
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(u).Between(0, goparN-1), u, "u")
-			}
-//line stencil.go:10
-			goparCall.Run()
-//line stencil.go:10
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 4 {
-				goparDone = goparNewCubeSIMD1(goparN, u, 0)
-			}
-//line stencil.go:10
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line stencil.go:10
-				p := goparK
+			for p := range u {
 				u[p] = float64(p%1009) / 7
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 3
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "stencil.go:10", goparN, goparWork)
+			}
+			if goparCall.Parallel() {
+				goparUCell := gopar.Share(goparCall, u)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						u := goparUCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 4) {
+							goparDone = goparNewCubeSIMD1(goparHi-goparLo, u, goparLo)
+							goparTask.Vectorised(goparDone)
+						}
+//line stencil.go:10
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line stencil.go:10
+							p := goparK
+							u[p] = float64(p%1009) / 7
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(u).Between(0, goparN-1), u, "u")
+				}
+//line stencil.go:10
+				goparCall.Run()
+//line stencil.go:10
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 4 {
+					goparDone = goparNewCubeSIMD1(goparN, u, 0)
+				}
+//line stencil.go:10
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line stencil.go:10
+					p := goparK
+					u[p] = float64(p%1009) / 7
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line stencil.go:13

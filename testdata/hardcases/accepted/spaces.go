@@ -217,7 +217,7 @@ func inclusiveBoundThatWraps(n int) any {
 func runTimeStep(n int) any {
 	visit := func(from, to, step int8) (total int) {
 		//par:reduction sum(total)
-		for p := from; p < to; p += step { // runs: cpu seq
+		for p := from; p < to; p += step { // runs: cpu
 			total += int(p)*n + 1
 		}
 		return total
