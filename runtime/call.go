@@ -59,7 +59,6 @@ type request struct {
 	copies            copyNeeds
 	check             *checker
 	enlisted          int
-	stoodIn           bool // the caller has taken over from an enlisted worker
 }
 
 // A cell carries one variable between the caller and the tasks.

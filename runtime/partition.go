@@ -33,7 +33,9 @@ type partition struct {
 	// byTerm is set when units are finer than the blocks of an ordered sum, whose terms are then stored.
 	byTerm bool
 	// dealt is the number of units that each participant gets in turn, for a static schedule with a chunk.
-	dealt    int
+	dealt int
+	// direct is set when no queue is used: each participant works out its own share, which saves a trip between caches.
+	direct   bool
 	expected float64
 }
 
@@ -117,6 +119,9 @@ func (c *Call) keepsShares() bool {
 func (c *Call) fillQueues(first int) {
 	c.dealt = 0
 	count, remaining := c.participants, c.units-first
+	if c.direct = count > 1 && first == 0 && c.chunk <= 0 && c.copies.elements == 0 && c.keepsShares(); c.direct {
+		return
+	}
 	if c.schedule == Static && c.chunk > 0 && first == 0 {
 		c.dealt = ceilDiv(c.units, count)
 		remaining = c.dealt * count
@@ -152,6 +157,9 @@ func (c *Call) claimSize(remaining int) int {
 
 // claim returns t's next units.
 func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
+	if c.direct {
+		return c.claimShare(t)
+	}
 	if c.sharesOneQueue() {
 		return c.tasks[0].queue.take(false, c.claimSize)
 	}
@@ -169,9 +177,24 @@ func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
 	}
 }
 
+// claimShare returns t's own share, and then, for the caller, those that no worker has accepted.
+func (c *Call) claimShare(t *Task) (lo, hi int, ok bool) {
+	for ; t.shares < c.participants; t.shares++ {
+		owner := t.index + t.shares
+		if t.shares == 1 && (t.index > 0 || c.othersFinishSoon()) {
+			break
+		}
+		if t.shares == 0 || c.standsInFor(c.tasks[owner]) {
+			t.shares++
+			return fraction(c.units, owner, c.participants), fraction(c.units, owner+1, c.participants), true
+		}
+	}
+	return 0, 0, false
+}
+
 // steal moves half of another participant's units to t's queue, which is empty.
 func (c *Call) steal(t *Task) bool {
-	if c.keepsShares() && (t.index > 0 || c.othersFinishSoon()) {
+	if c.keepsShares() && t.index > 0 {
 		return false
 	}
 	for i := 1; i < c.participants; i++ {

@@ -111,6 +111,7 @@ func (w *worker) serve() {
 func (w *worker) run(t *Task) {
 	defer t.call.leave()
 	defer w.mailbox.Store(nil) // first, so that the caller's next loop finds w idle
+	t.shares = 0
 	t.call.participate(t)
 }
 

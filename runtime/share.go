@@ -28,6 +28,7 @@ func (c *Call) finish() {
 			c.end()
 		}
 	}()
+	c.tasks[0].shares = 0
 	c.participate(c.tasks[0])
 	returned = true
 }
@@ -71,7 +72,7 @@ func (c *Call) enlist() {
 // standsInFor reports whether no worker has accepted t, and sees to it that none will. Only the caller may ask.
 func (c *Call) standsInFor(t *Task) bool {
 	if t.worker != nil && t.worker.withdraw(t) {
-		t.worker, c.stoodIn = nil, true
+		t.worker = nil
 		c.pending.Add(-1)
 	}
 	return t.worker == nil
@@ -80,7 +81,7 @@ func (c *Call) standsInFor(t *Task) bool {
 // othersFinishSoon waits a moment for the workers, since even a look at their mailboxes would slow them down.
 func (c *Call) othersFinishSoon() bool {
 	const polls = 4000
-	if c.enlisted == 0 || c.enlisted < c.participants-1 || c.stoodIn {
+	if c.enlisted == 0 || c.enlisted < c.participants-1 {
 		return false
 	}
 	for range polls {
@@ -145,7 +146,7 @@ func (c *Call) runMeasured() {
 // runAlone runs the units from lo to hi on the calling goroutine.
 func (c *Call) runAlone(lo, hi int) {
 	participants := c.participants
-	c.participants, c.dealt = 1, 0
+	c.participants, c.dealt, c.direct = 1, 0, false
 	c.tasks[0].queue.set(lo, hi)
 	c.finish()
 	c.participants = participants

@@ -14,13 +14,14 @@ type Task struct {
 	call       *Call
 	index      int // among the call's participants; 0 is the caller
 	unit       int // the first unit of the run
+	shares     int // that it has claimed or passed over, in a direct partition
 	vectorised int
 	left       bool
-	worker     *worker
 
-	_     [cacheLine]byte
-	queue queue
-	_     [cacheLine]byte
+	_      [cacheLine]byte
+	queue  queue
+	worker *worker // to which the caller has offered the task
+	_      [cacheLine]byte
 }
 
 // Long reports whether count iterations are worth a vector kernel that needs minimum to gain.
