@@ -27,20 +27,27 @@ type Partial[T any] struct {
 	call   *Call
 	name   string // of a reduction
 	kept   []keptBy[T]
-	sorted []part[T]
+	sorted []partIndex
 	values []T
 }
 
 type keptBy[T any] struct {
-	parts []part[T]
-	doubt stopped // see Attempt
-	_     [cacheLine]byte
+	values []T
+	parts  []partIndex
+	doubt  stopped // see Attempt
+	_      [cacheLine]byte
 }
 
-type part[T any] struct {
-	unit, lo int
-	value    T
-	doubt    *stopped
+// A partIndex finds a kept value. Having no type parameter, it spares each twin its own copy of a sort.
+type partIndex struct {
+	unit, lo           int
+	participant, index int
+	doubt              *stopped
+}
+
+//go:noinline
+func sortParts(parts []partIndex) {
+	slices.SortFunc(parts, func(a, b partIndex) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.lo, b.lo)) })
 }
 
 // Private gives each of c's tasks a copy of a variable that holds value.
@@ -64,9 +71,9 @@ func (p *Partial[T]) prepare() {
 
 func (p *Partial[T]) forget() {
 	for i := range p.kept {
-		p.kept[i].parts = emptied(p.kept[i].parts)
+		p.kept[i].values, p.kept[i].parts = emptied(p.kept[i].values), p.kept[i].parts[:0]
 	}
-	p.sorted, p.values = emptied(p.sorted), emptied(p.values)
+	p.sorted, p.values = p.sorted[:0], emptied(p.values)
 }
 
 func (p *Partial[T]) release() {
@@ -92,7 +99,7 @@ func (*Partial[T]) Zero() (zero T) { return zero }
 // Start returns what a private variable holds when a task starts.
 func (p *Partial[T]) Start() T {
 	if p.call.check.inSourceOrder() && len(p.kept[0].parts) > 0 {
-		return p.kept[0].parts[0].value
+		return p.kept[0].values[0]
 	}
 	return p.Value
 }
@@ -100,14 +107,14 @@ func (p *Partial[T]) Start() T {
 // Keep records what t leaves in its copy.
 func (p *Partial[T]) Keep(t *Task, value T) {
 	own := &p.kept[t.index]
-	kept := part[T]{unit: t.unit, lo: t.Lo, value: value}
+	if p.name == "" && p.call.check.inSourceOrder() {
+		own.values, own.parts = own.values[:0], own.parts[:0]
+	}
+	kept := partIndex{unit: t.unit, lo: t.Lo, participant: t.index, index: len(own.values)}
 	if own.doubt.value != nil {
 		kept.doubt, own.doubt = new(own.doubt), stopped{}
 	}
-	if p.name == "" && p.call.check.inSourceOrder() {
-		own.parts = own.parts[:0]
-	}
-	own.parts = append(own.parts, kept)
+	own.values, own.parts = append(own.values, value), append(own.parts, kept)
 }
 
 // Parts returns the values that were kept, in source order, up to the iteration that ended the loop.
@@ -116,10 +123,10 @@ func (p *Partial[T]) Parts() []T {
 	for i := range p.kept {
 		p.sorted = append(p.sorted, p.kept[i].parts...)
 	}
-	slices.SortFunc(p.sorted, func(a, b part[T]) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.lo, b.lo)) })
+	sortParts(p.sorted)
 	for _, kept := range p.sorted {
 		if !p.call.failure.precedes(kept.unit) {
-			p.values = append(p.values, kept.value)
+			p.values = append(p.values, p.kept[kept.participant].values[kept.index])
 		}
 	}
 	return p.values
