@@ -118,7 +118,7 @@ func TestRowsAgainstAllPairs(t *testing.T) {
 		for i, a := range all {
 			for _, b := range all[:i] {
 				overlap, sameRow := max(a.lo, b.lo) < min(a.hi, b.hi), a.lo == b.lo && a.index == b.index && a.class == b.class
-				want = want && !(overlap && (a.write || b.write) && !sameRow && (a.class >= 0 || b.class >= 0))
+				want = want && (!overlap || sameRow || !a.write && !b.write || a.class < 0 && b.class < 0)
 			}
 		}
 		call.rows.passed = [2][]row{} // one site always has the same groups, but these differ

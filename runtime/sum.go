@@ -45,12 +45,13 @@ const (
 	Product Fold = true
 )
 
-// Identity returns the value of like's type that changes no other under op. For a float sum that is -0.
-func Identity[T Number](op Fold, like T) T {
-	if like = 0; op == Product {
+// Identity returns the value of its operand's type that changes no other under op. For a float sum that is -0.
+func Identity[T Number](op Fold, _ T) T {
+	if op == Product {
 		return 1
 	}
-	return -like
+	var zero T
+	return -zero
 }
 
 // Lanes holds the partial sums of a block.
@@ -72,9 +73,9 @@ func fill[T Number](lanes *Lanes[T], value T) {
 func FoldLanes[T Number](op Fold, l *Lanes[T]) T {
 	if op == Product {
 		quarter := func(i int) T {
-			return T(T(T(l[i]*l[i+16])*T(l[i+8]*l[i+24])) * T(T(l[i+4]*l[i+20])*T(l[i+12]*l[i+28])))
+			return ((l[i] * l[i+16]) * (l[i+8] * l[i+24])) * ((l[i+4] * l[i+20]) * (l[i+12] * l[i+28]))
 		}
-		return T(quarter(0)*quarter(2)) * T(quarter(1)*quarter(3))
+		return (quarter(0) * quarter(2)) * (quarter(1) * quarter(3))
 	}
 	quarter := func(i int) T {
 		return ((l[i] + l[i+16]) + (l[i+8] + l[i+24])) + ((l[i+4] + l[i+20]) + (l[i+12] + l[i+28]))

@@ -84,6 +84,12 @@ func (r *renderer) replacement(n ast.Node) (text string, ok bool) {
 		return r.innerLoop(r.loop.Inner[n.Stmt])
 	case *ast.ForStmt, *ast.RangeStmt:
 		return r.innerLoop(r.loop.Inner[n.(ast.Stmt)])
+	case *ast.FuncLit:
+		if r.task != "" { // it may outlive the task
+			within := r.nested()
+			within.task = ""
+			return within.between(n, n.Pos(), n.End()), true
+		}
 	case ast.Expr:
 		if _, isParen := n.(*ast.ParenExpr); isParen {
 			return "", false

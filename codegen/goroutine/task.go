@@ -135,7 +135,9 @@ func (t *task) shareHeader() {
 	for _, induction := range c.Inductions {
 		v := induction.Var
 		if nest.Within(v.Pos(), h.Stmt) && !nest.Mentions(t.info, h.Body, v) {
-			t.own.first[v], t.own.steps[v] = t.zeroLike(v), "0"
+			// Nothing uses its value, but a kernel may ask for one of its type.
+			t.own.first[v], t.own.steps[v] = t.share(t.names.Fresh("first "+v.Name()), v.Name()), "0"
+			t.starts.line("_ = %s", t.own.first[v])
 			continue
 		}
 		t.own.first[v] = t.share(t.names.Fresh("first "+v.Name()), t.nameInCaller(v))
@@ -150,14 +152,6 @@ func (t *task) shareHeader() {
 	case h.Value != nil || typedKey && t.info.Types[h.Range].Value == nil:
 		t.own.ranged = t.share(t.names.Fresh("ranged"), c.ranged)
 	}
-}
-
-// zeroLike spells a value for a counter that the body does not use, in case a kernel asks.
-func (t *task) zeroLike(v *types.Var) string {
-	if v.Type() == types.Typ[types.Int] || t.loop.Kernel == nil {
-		return "0"
-	}
-	return t.cell(v.Name()+" cell", "Share", v.Name()) + ".Value"
 }
 
 // nameInCaller spells a variable that may belong to another package.

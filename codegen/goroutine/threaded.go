@@ -69,10 +69,18 @@ func describe(l *plan.Loop) string {
 	if vectorised {
 		how += ", with vector instructions"
 	}
-	if len(l.Checks)+len(l.Rows) == 0 {
+	var guarded []string
+	for _, check := range l.Checks {
+		guarded = append(guarded, check.Variables...)
+	}
+	for _, group := range l.Rows {
+		guarded = append(guarded, group.Memory.Place.Root.Name())
+	}
+	if len(guarded) == 0 {
 		return how + ", unless it is short."
 	}
-	return how + ", unless it is short or its iterations turn out to overlap."
+	slices.Sort(guarded)
+	return how + ", unless it is short or its iterations meet in " + oneLine(list(slices.Compact(guarded))) + "."
 }
 
 // start writes the estimate of the work and, for a loop that is long enough, the guards. It returns the Call's name.

@@ -28,6 +28,8 @@ func (m *Memory) key() string {
 type Check struct {
 	A, B  *Memory
 	Pairs [][]Comparison
+	// Variables names what the accesses go through, with repeats.
+	Variables []string
 }
 
 // Comparison passes if all of Provided are at least 0, and no two iterations meet in First and
@@ -54,7 +56,7 @@ func (c Comparison) key() string {
 	return key
 }
 
-func (t *tester) addCheck(a, b *Memory, alternatives []Comparison) {
+func (t *tester) addCheck(write, other *footprint.Access, a, b *Memory, alternatives []Comparison) {
 	for i := range alternatives {
 		alternatives[i].Provided = conditions(alternatives[i].Provided)
 		if c := alternatives[i]; a == nil && c.First == nil && len(c.Provided) == 0 {
@@ -66,8 +68,9 @@ func (t *tester) addCheck(a, b *Memory, alternatives []Comparison) {
 		at, t.result.Checks = len(t.result.Checks), append(t.result.Checks, &Check{A: a, B: b})
 	}
 	check := t.result.Checks[at]
-	same := func(other []Comparison) bool {
-		return slices.EqualFunc(other, alternatives, func(x, y Comparison) bool { return x.key() == y.key() })
+	check.Variables = append(check.Variables, write.Place.Root.Name(), other.Place.Root.Name())
+	same := func(listed []Comparison) bool {
+		return slices.EqualFunc(listed, alternatives, func(x, y Comparison) bool { return x.key() == y.key() })
 	}
 	if !slices.ContainsFunc(check.Pairs, same) {
 		check.Pairs = append(check.Pairs, alternatives)
@@ -83,7 +86,8 @@ func (t *tester) compareSubscripts(write, other *footprint.Access) []Comparison 
 		first, firstIsBoxed := b.box(x[level])
 		second, secondIsBoxed := b.box(y[level])
 		standsStill := len(first.Step) == 0 && len(second.Step) == 0 && first.Offset.Equal(second.Offset)
-		if firstIsBoxed && secondIsBoxed && !standsStill && !(x[level].Mentions((*sym.Atom).IsData) && len(first.Step) == 0) {
+		scattered := x[level].Mentions((*sym.Atom).IsData) && len(first.Step) == 0
+		if firstIsBoxed && secondIsBoxed && !standsStill && !scattered {
 			comparisons = append(comparisons, Comparison{&first, &second, b.provided})
 		}
 	}
@@ -103,7 +107,7 @@ func (t *tester) betweenMemories(write, other *footprint.Access) {
 			return
 		}
 	}
-	t.addCheck(first, second, []Comparison{{firstBox, secondBox, b.provided}})
+	t.addCheck(write, other, first, second, []Comparison{{firstBox, secondBox, b.provided}})
 }
 
 // locate returns the smallest memory that holds p throughout the loop, and the subscripts

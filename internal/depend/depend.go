@@ -128,7 +128,7 @@ func (t *tester) withinFamily(write, other *footprint.Access) {
 	}
 	if wraps := pair.assumeNoWrap(); len(wraps) > 0 && pair.independent() {
 		if b := t.newBoxer(); b.unwrapAll(wraps) {
-			t.addCheck(nil, nil, []Comparison{{Provided: b.provided}})
+			t.addCheck(write, other, nil, nil, []Comparison{{Provided: b.provided}})
 			return
 		}
 	}
@@ -139,7 +139,7 @@ func (t *tester) withinFamily(write, other *footprint.Access) {
 		return
 	}
 	if comparisons := t.compareSubscripts(write, other); len(comparisons) > 0 && !pair.alwaysClose() {
-		t.addCheck(nil, nil, comparisons)
+		t.addCheck(write, other, nil, nil, comparisons)
 		return
 	}
 	if t.isSegment(write) && t.isSegment(other) {

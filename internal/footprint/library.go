@@ -122,6 +122,8 @@ func libraryCostOf(fn *types.Func) int {
 		return 2
 	case fn.Pkg().Path() == "time" && fn.Name() == "Sleep", fn.FullName() == "math/rand.NewSource":
 		return MaxSteps
+	case fn.FullName() == "fmt.Errorf", fn.FullName() == "errors.New":
+		return 1 // errors are rare
 	case fn.Pkg().Path() == "fmt":
 		return 10 * libraryCost
 	}

@@ -113,7 +113,11 @@ func (in *interpreter) synchronise(at ast.Node, what string) {
 func (in *interpreter) branch(cond truth, yes, no func()) {
 	jumps, other := in.jumps, in.state.clone()
 	in.assume(cond.yes)
+	cost := *in.cost
 	yes()
+	if in.state.dead && in.jumps == jumps { // a panic is no part of the usual work
+		*in.cost = cost
+	}
 	in.state, other = other, in.state
 	in.assume(cond.no)
 	no()

@@ -83,7 +83,7 @@ func TestPolynomialsAreCanonical(t *testing.T) {
 	if high, low := x.Mul(y).Add(x).Plus(3).DivideBy(y.Atom()); !high.Equal(x) || !low.Equal(x.Plus(3)) {
 		t.Errorf("xy+x+3 over y is %s, rest %s", high.Key(), low.Key())
 	}
-	if table.Min(x, x.Plus(1)).Key() != x.Key() || table.FloorRem(x, 4).Atom() != table.FloorRem(x, 4).Atom() {
+	if table.Min(x, x.Plus(1)).Key() != x.Key() || table.FloorRem(x.Add(y), 4).Atom() != table.FloorRem(y.Add(x), 4).Atom() {
 		t.Error("equal values have different forms")
 	}
 }

@@ -20,7 +20,7 @@ func newGrids(rows, cols int) (a, b [][]float32) {
 	}
 	//par:parallel
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
 //line jacobi.go:19
 		i := 1
 //line jacobi.go:19
@@ -149,7 +149,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 					//par:parallel
 					//par:reduction max(eps)
 					{
-						// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+						// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
 //line jacobi.go:38
 						i := 1
 //line jacobi.go:38
@@ -269,7 +269,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 					}
 					//par:parallel
 					{
-						// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+						// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
 //line jacobi.go:45
 						i := 1
 //line jacobi.go:45

@@ -18,7 +18,7 @@ func newInputs[T number](n int) (a, b []T) {
 	a, b = make([]T, n*n), make([]T, n*n)
 	//par:parallel
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
 //line matmul.go:17
 		goparN := gopar.Count(0, n)
 		goparWork := float64(goparN) * (2 + float64(max(n, 0))*8.17)
@@ -110,7 +110,7 @@ func multiply[T number](c, a, b []T, n int) {
 	{
 		//par:parallel
 		{
-			// Runs on all workers, unless it is short or its iterations turn out to overlap.
+			// Runs on all workers, unless it is short or its iterations meet in a, b, c.
 //line matmul.go:31
 			goparN := gopar.Count(0, n)
 			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*13))

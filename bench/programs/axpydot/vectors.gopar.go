@@ -11,7 +11,7 @@ func newVectors(n int) (x, y []float64) {
 	x, y = make([]float64, n), make([]float64, n)
 	//par:parallel
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line vectors.go:10
 		goparN := gopar.Count(0, n)
 		if gopar.Few(goparN, 4) {
@@ -85,7 +85,7 @@ func newVectors(n int) (x, y []float64) {
 func axpy(alpha float64, x, y []float64) {
 	//par:parallel
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line vectors.go:19
 		goparN := len(x)
 		if gopar.Few(goparN, 12) {

@@ -75,7 +75,7 @@ func newCube(n int) []float64 {
 func diffuse(next, u []float64, n int, own, neighbour float64) {
 	//par:parallel
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations turn out to overlap.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in next, u.
 //line stencil.go:19
 		z := 1
 //line stencil.go:19
