@@ -17,6 +17,7 @@ const (
 	minSharedWork = 12_000  // worth handing to a worker that is spinning
 	minWakingWork = 400_000 // worth waking a parked worker for
 	unitWork      = 3_000   // worth the claim of a unit
+	minStolenWork = 100_000 // worth moving data from one core's cache to another's, to even out the shares
 
 	maxUnits          = 1 << 30
 	maxUnitsWithParts = 1 << 16 // each may leave a partial result
@@ -32,7 +33,9 @@ type partition struct {
 	// byTerm is set when units are finer than the blocks of an ordered sum, whose terms are then stored.
 	byTerm bool
 	// dealt is the number of units that each participant gets in turn, for a static schedule with a chunk.
-	dealt    int
+	dealt int
+	// direct is set when no queue is used: each participant works out its own share, which saves a trip between caches.
+	direct   bool
 	expected float64
 }
 
@@ -85,6 +88,10 @@ func (c *Call) grainFor(work float64, participants int) int {
 		grain = n / (4 * participants)
 	case c.uneven:
 		grain = min(int(float64(n)*unitWork/max(work, 1)), n/(32*participants))
+	case work < minStolenWork && n >= 4*minBlock*participants:
+		grain = minBlock // the same shares as in a sum over the same data
+	case work < minStolenWork:
+		grain = n / (8 * participants)
 	default:
 		grain = int(min(float64(n)*unitWork/work, float64(n)))
 	}
@@ -103,10 +110,18 @@ func (c *Call) sharesOneQueue() bool {
 	return c.schedule == Dynamic || c.schedule == Guided || c.schedule == Balanced && c.cancels
 }
 
+// keepsShares reports whether each participant that turns up runs its whole share itself.
+func (c *Call) keepsShares() bool {
+	return c.schedule == Static || c.schedule == Balanced && c.expected < minStolenWork && !c.uneven && !c.cancels && !env.splitAlways
+}
+
 // fillQueues spreads the units from first on over the participants.
 func (c *Call) fillQueues(first int) {
 	c.dealt = 0
 	count, remaining := c.participants, c.units-first
+	if c.direct = count > 1 && first == 0 && c.chunk <= 0 && c.copies.elements == 0 && c.keepsShares(); c.direct {
+		return
+	}
 	if c.schedule == Static && c.chunk > 0 && first == 0 {
 		c.dealt = ceilDiv(c.units, count)
 		remaining = c.dealt * count
@@ -128,7 +143,7 @@ func (c *Call) claimSize(remaining int) int {
 	switch {
 	case c.schedule == Dynamic || c.dealt > 0 || c.copies.elements > 0:
 		return 1
-	case c.schedule == Static || c.participants == 1:
+	case c.keepsShares() || c.participants == 1:
 		return remaining
 	case c.schedule == Guided:
 		return remaining / (2 * c.participants)
@@ -142,6 +157,9 @@ func (c *Call) claimSize(remaining int) int {
 
 // claim returns t's next units.
 func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
+	if c.direct {
+		return c.claimShare(t)
+	}
 	if c.sharesOneQueue() {
 		return c.tasks[0].queue.take(false, c.claimSize)
 	}
@@ -159,10 +177,31 @@ func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
 	}
 }
 
+// claimShare returns t's own share, and then, for the caller, those that no worker has accepted.
+func (c *Call) claimShare(t *Task) (lo, hi int, ok bool) {
+	for ; t.shares < c.participants; t.shares++ {
+		owner := t.index + t.shares
+		if t.shares == 1 && (t.index > 0 || c.othersFinishSoon()) {
+			break
+		}
+		if t.shares == 0 || c.standsInFor(c.tasks[owner]) {
+			t.shares++
+			return fraction(c.units, owner, c.participants), fraction(c.units, owner+1, c.participants), true
+		}
+	}
+	return 0, 0, false
+}
+
 // steal moves half of another participant's units to t's queue, which is empty.
 func (c *Call) steal(t *Task) bool {
+	if c.keepsShares() && t.index > 0 {
+		return false
+	}
 	for i := 1; i < c.participants; i++ {
 		victim := c.tasks[(t.index+i)%c.participants]
+		if c.keepsShares() && !c.standsInFor(victim) {
+			continue
+		}
 		if lo, hi, ok := victim.queue.take(true, func(remaining int) int { return (remaining + 1) / 2 }); ok {
 			t.queue.set(lo, hi)
 			return true

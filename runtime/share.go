@@ -28,6 +28,7 @@ func (c *Call) finish() {
 			c.end()
 		}
 	}()
+	c.tasks[0].shares = 0
 	c.participate(c.tasks[0])
 	returned = true
 }
@@ -60,16 +61,43 @@ func (c *Call) enlist() {
 	wakes := env.splitAlways || c.expected >= minWakingWork
 	c.pending.Store(int32(c.participants - 1))
 	c.enlisted = pool.offer(c.tasks[1:c.participants], wakes)
+	for _, t := range c.tasks[1+c.enlisted : c.participants] {
+		t.worker = nil
+	}
 	if missing := c.participants - 1 - c.enlisted; missing > 0 {
 		c.pending.Add(int32(-missing))
 	}
 }
 
-func (c *Call) join() {
-	for _, t := range c.tasks[1 : 1+c.enlisted] {
-		if t.worker.withdraw(t) {
-			c.pending.Add(-1)
+// standsInFor reports whether no worker has accepted t, and sees to it that none will. Only the caller may ask.
+func (c *Call) standsInFor(t *Task) bool {
+	if t.worker != nil && t.worker.withdraw(t) {
+		t.worker = nil
+		c.pending.Add(-1)
+	}
+	return t.worker == nil
+}
+
+// othersFinishSoon waits a moment for the workers, since even a look at their mailboxes would slow them down.
+func (c *Call) othersFinishSoon() bool {
+	const polls = 4000
+	if c.enlisted == 0 || c.enlisted < c.participants-1 {
+		return false
+	}
+	for range polls {
+		if c.pending.Load() == 0 {
+			return true
 		}
+	}
+	return false
+}
+
+func (c *Call) join() {
+	if c.pending.Load() == 0 {
+		return
+	}
+	for _, t := range c.tasks[1 : 1+c.enlisted] {
+		c.standsInFor(t)
 	}
 	if !spin(func() bool { return c.pending.Load() == 0 }) && c.pending.Add(callerWaits) != callerWaits {
 		<-c.done
@@ -118,7 +146,7 @@ func (c *Call) runMeasured() {
 // runAlone runs the units from lo to hi on the calling goroutine.
 func (c *Call) runAlone(lo, hi int) {
 	participants := c.participants
-	c.participants, c.dealt = 1, 0
+	c.participants, c.dealt, c.direct = 1, 0, false
 	c.tasks[0].queue.set(lo, hi)
 	c.finish()
 	c.participants = participants

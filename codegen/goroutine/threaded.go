@@ -33,6 +33,11 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.line("{\n// %s", describe(l))
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
+	if l.Few > 0 {
+		out.line("if %s(%s, %d) {", r.names.Runtime("Few"), c.count, l.Few)
+		r.resume(&out, c, "")
+		out.line("} else {")
+	}
 	call := r.start(&out, c, rowsChecked)
 	if l.Device != nil {
 		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call), call)
@@ -42,6 +47,9 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.line("} else {")
 	r.nested().inPlace(&out, c, call)
 	out.line("}")
+	if l.Few > 0 {
+		out.line("}")
+	}
 	return out.String() + "}"
 }
 
@@ -64,10 +72,18 @@ func describe(l *plan.Loop) string {
 	if vectorised {
 		how += ", with vector instructions"
 	}
-	if len(l.Checks)+len(l.Rows) == 0 {
+	var guarded []string
+	for _, check := range l.Checks {
+		guarded = append(guarded, check.Variables...)
+	}
+	for _, group := range l.Rows {
+		guarded = append(guarded, group.Memory.Place.Root.Name())
+	}
+	if len(guarded) == 0 {
 		return how + ", unless it is short."
 	}
-	return how + ", unless it is short or its iterations turn out to overlap."
+	slices.Sort(guarded)
+	return how + ", unless it is short or its iterations meet in " + oneLine(list(slices.Compact(guarded))) + "."
 }
 
 // start writes the estimate of the work and, for a loop that is long enough, the guards. It returns the Call's name.
