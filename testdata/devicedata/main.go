@@ -1,0 +1,104 @@
+// Devicedata mixes host code with loops on a device, in every way that could leave one side with old data.
+//
+// Without arguments it runs all cases. "devicedata NAME N" runs a solver for N iterations.
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+)
+
+var cases = []struct {
+	name string
+	run  func()
+}{
+	{"index", byIndex}, {"subslice", bySubslice}, {"pointer", byPointer}, {"closure", byClosure},
+	{"interface", byInterface}, {"global", byGlobal}, {"builtin", byBuiltin}, {"library", byLibrary},
+	{"helper", byHelper}, {"headers", inHeaders}, {"ranges", inRanges}, {"mid-statement", inMidStatement},
+	{"host loops", inHostLoops}, {"annotated loops", inAnnotatedLoops}, {"generic", inGenericCode}, {"bad subscripts", badSubscripts},
+	{"swap", swapped}, {"reslice", resliced}, {"append", appended}, {"rows", rowsMoved},
+	{"overlap", overlapping}, {"neighbours", neighbours}, {"partial", partialWrites}, {"hints", hints},
+	{"jumps", jumps}, {"return", returns}, {"panic", panics}, {"Goexit", exits}, {"iterator", iterators},
+	{"channel", channels}, {"go", goStatements}, {"lock", locks}, {"goroutines", manyGoroutines},
+	{"nested", nestedRegions}, {"stack", movingStack}, {"collected", collected},
+	{"layout", layout}, {"ragged", ragged}, {"failed check", failedChecks}, {"marks", marks},
+}
+
+var solvers = map[string]func(iterations int){
+	"jacobi": jacobi, "cg": conjugateGradients, "steps": steps, "probe": probe, "boundary": boundary, "resident": resident,
+}
+
+func main() {
+	if len(os.Args) == 3 {
+		iterations, err := strconv.Atoi(os.Args[2])
+		if err != nil {
+			panic(err)
+		}
+		solvers[os.Args[1]](iterations)
+		return
+	}
+	for _, c := range cases {
+		fmt.Println("==", c.name)
+		c.run()
+	}
+}
+
+func ramp(n int) []int {
+	x := make([]int, n)
+	for i := range x {
+		x[i] = i
+	}
+	return x
+}
+
+func grid(rows, cols int) [][]int {
+	g := make([][]int, rows)
+	for i := range g {
+		g[i] = ramp(cols + i)[i:]
+	}
+	return g
+}
+
+// These have no twin, so they tell the runtime nothing.
+
+func total(x []int) (sum int) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+func plainBump(x []int) int {
+	x[1]++
+	bump(x)
+	return x[1]
+}
+
+func apply(f func([]int), x []int) int {
+	x[2]++
+	f(x)
+	return x[2]
+}
+
+type plainView struct{ x []int }
+
+func (v plainView) First() int { return v.x[0] }
+func (v plainView) Touch()     { v.x[0] += 1000 }
+
+// borrowed gets its methods from whatever it holds.
+type borrowed struct{ view }
+
+type shown struct{ x []int }
+
+func (s shown) String() string { return strconv.Itoa(s.x[0]) }
+
+// slot is a basic value that can nevertheless look.
+type slot int
+
+func (s slot) String() string { return strconv.Itoa(table[s]) }
+
+func try(f func()) {
+	defer func() { fmt.Println("recovered:", recover()) }()
+	f()
+}
