@@ -113,3 +113,11 @@ func After[T any](result T, guard func()) T {
 	}
 	return result
 }
+
+// Note returns s, the operand of a range loop, and sets *m to its elements.
+func Note[S ~[]E, E any](m *Memory, s S) S {
+	if Devices {
+		*m = Elements(s)
+	}
+	return s
+}

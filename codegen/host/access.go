@@ -16,18 +16,12 @@ var methods = map[actualize.Use]string{actualize.Read: "Read", actualize.Write: 
 
 // access spells the statements that tell the session of a.
 func (e *emitter) access(a actualize.Access) string {
-	if a.Use == actualize.Reread {
-		return fmt.Sprintf("%s.Read(%s)\n", e.Session, e.ranged[a.Ranged])
-	}
 	s, p := e.speller(), a.Path
 	last := len(p.Steps) - 1
 	var statement string
-	switch {
-	case a.Use <= actualize.Write && last > 0 && isWhole(p.Steps[last]) && isWhole(p.Steps[last-1]):
+	if a.Use <= actualize.Write && last > 0 && isWhole(p.Steps[last]) && isWhole(p.Steps[last-1]) {
 		statement = fmt.Sprintf("%s(%s, %s)", e.names.Runtime(methods[a.Use]+"Rows"), e.Session, s.path(p.Prefix(last-1)))
-	case a.Use == actualize.Remember:
-		statement = e.ranged[a.Ranged] + " = " + s.memory(p)
-	default:
+	} else {
 		statement = fmt.Sprintf("%s.%s(%s)", e.Session, methods[a.Use], s.memory(p))
 	}
 	s.open("")

@@ -62,13 +62,13 @@ type emitter struct {
 	names *names.Scope
 	// closers end what Edits have opened. They go first, innermost first.
 	closers []splice.Edit
-	// ranged names the variable that remembers each range loop's operand.
-	ranged map[*ast.RangeStmt]string
+	// ranged names the variable that remembers a range loop's operand, of which the loop has its own copy.
+	ranged map[ast.Expr]string
 }
 
 // Emit returns the edits that a file's plan asks for. The names that they declare are taken from scope.
 func Emit(plan *actualize.File, file *ast.File, text *splice.File, scope *names.Scope) Code {
-	e := &emitter{text: text, names: scope, ranged: map[*ast.RangeStmt]string{}}
+	e := &emitter{text: text, names: scope, ranged: map[ast.Expr]string{}}
 	if len(plan.Functions) > 0 {
 		e.Session = scope.Fresh("session")
 	}
@@ -102,11 +102,10 @@ func (e *emitter) devices() string { return e.names.Runtime("Devices") }
 func (e *emitter) function(f *actualize.Function) {
 	entry := fmt.Sprintf("\nvar %s *%s\n", e.Session, e.names.Runtime("Session"))
 	for _, site := range f.Sites {
-		for _, a := range site.Guard.Accesses {
-			if a.Use == actualize.Remember {
-				e.ranged[a.Ranged] = e.names.Fresh("ranged")
-				entry += fmt.Sprintf("var %s %s\n", e.ranged[a.Ranged], e.names.Runtime("Memory"))
-			}
+		if operand := site.Guard.Ranged; operand != nil && e.ranged[operand] == "" {
+			e.ranged[operand] = e.names.Fresh("ranged")
+			entry += fmt.Sprintf("var %s %s\n", e.ranged[operand], e.names.Runtime("Memory"))
+			e.wrap(operand, e.names.Runtime("Note")+"(&"+e.ranged[operand]+", ", ")")
 		}
 	}
 	e.insert(f.Body.Lbrace+1, entry+fmt.Sprintf("if %s {\n%s = %s()\n%sdefer %[2]s.Leave()\n};", e.devices(), e.Session, e.names.Runtime("Enter"), e.text.Pin(f.Body.Lbrace)))
@@ -140,13 +139,15 @@ func (e *emitter) guard(g actualize.Guard) string {
 		return fmt.Sprintf("if %s {\n%s.Flush() // %s\n}", e.devices(), e.Session, g.Flush)
 	}
 	var accesses strings.Builder
-	// Declaring data resident, and noting where it is, matter even while the device has nothing.
 	whileHeld := " && " + e.Session + ".Holds()"
 	for _, a := range g.Accesses {
 		accesses.WriteString(e.access(a))
-		if a.Use == actualize.Resident || a.Use == actualize.Remember {
-			whileHeld = ""
+		if a.Use == actualize.Resident {
+			whileHeld = "" // the mark counts even while the device has nothing
 		}
+	}
+	if g.Ranged != nil {
+		fmt.Fprintf(&accesses, "%s.Read(%s)\n", e.Session, e.ranged[g.Ranged])
 	}
 	if !g.Direct {
 		return fmt.Sprintf("if %s%s {\n%s}", e.devices(), whileHeld, &accesses)

@@ -88,21 +88,22 @@ type Guard struct {
 	Flush string
 	// Accesses are in an order in which no subscript is computed from stale data.
 	Accesses []Access
+	// Ranged, if set, is the operand of a range loop that is about to read its next element.
+	Ranged ast.Expr
 	// Direct is set when the code calls aware functions. If one of Callees turns out not to be, it flushes instead.
 	Direct  bool
 	Callees []Callee
 }
 
 // Empty reports whether nothing has to happen.
-func (g Guard) Empty() bool { return g.Flush == "" && len(g.Accesses) == 0 && !g.Direct }
+func (g Guard) Empty() bool {
+	return g.Flush == "" && len(g.Accesses) == 0 && g.Ranged == nil && !g.Direct
+}
 
 // Access is a use of memory that a device may hold.
 type Access struct {
 	Path Path
 	Use  Use
-	// Ranged, if set, is the range loop that reads an element of Path in each iteration.
-	// The loop keeps its own copy of the operand, so a Remember access stands in for those that follow.
-	Ranged *ast.RangeStmt
 }
 
 // Use says what an access does.
@@ -114,8 +115,6 @@ const (
 	Write        // and perhaps read
 	Actual       // the directive
 	Resident     // likewise
-	Remember     // note where the operand of a range loop is
-	Reread       // read what was noted
 )
 
 // Callee is a function of which only the running program can tell whether it is aware.

@@ -67,8 +67,8 @@ func (p *Program) directivesOf(file *source.File) *directives {
 	return d
 }
 
-func (p *Program) isStandard(fn *types.Func) bool {
-	pkg := p.source.Packages[fn.Pkg()]
+func (p *Program) isStandard(object types.Object) bool {
+	pkg := p.source.Packages[object.Pkg()]
 	return pkg == nil || pkg.Module == ""
 }
 
@@ -97,6 +97,11 @@ func (p *Program) index(pkg *source.Package) {
 	}
 	if !p.reachesDevice(pkg) {
 		return
+	}
+	for _, file := range pkg.Files {
+		for _, f := range p.inFile[file] {
+			f.aware = p.holdsDirective(f)
+		}
 	}
 	inLoops := p.calledInLoops(pkg)
 	for changed := true; changed; {
@@ -188,12 +193,9 @@ func (f *function) owns(p *Program, pos token.Pos) bool {
 	})
 }
 
-// deserves reports whether f is to be aware. Being so has a cost in each call, which
-// the helpers of parallel loops are spared unless they certainly lead to a region.
+// deserves reports whether f, which holds no directive, is to be aware. That has a cost in each
+// call, which the helpers of parallel loops are spared unless they certainly lead to a region.
 func (p *Program) deserves(f *function, inLoops bool) bool {
-	if p.holdsDirective(f) {
-		return true
-	}
 	s := p.scanBody(f)
 	if slices.ContainsFunc(s.launches, func(l launch) bool { return l.callee == nil || l.callee.Name != "" || l.likely && !inLoops }) {
 		return true

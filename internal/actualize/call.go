@@ -26,6 +26,8 @@ func (s *scan) call(e *ast.CallExpr) value {
 	switch callee := s.resolve(e, fn); {
 	case fn != nil && s.program.isStandard(fn):
 		s.library(fn, e, args)
+	case s.isMethodExpression(e.Fun):
+		s.unseen(e) // its wrapper may follow pointers to the receiver
 	case callee != nil && callee.aware:
 		if callee.file != s.file {
 			l.callee = &Callee{Name: callee.symbol()}
@@ -36,7 +38,7 @@ func (s *scan) call(e *ast.CallExpr) value {
 	case fn == nil:
 		l.callee, l.likely = &Callee{Value: target.stored}, !isMathematical(s.typeOf(e.Fun))
 		s.launch(l)
-	case isAbstract(fn) && len(args) > len(e.Args):
+	case isAbstract(fn):
 		l.callee, l.likely = &Callee{Value: args[0].stored, Method: fn.Name()}, !isMathematical(fn.Type())
 		s.launch(l)
 	default:
@@ -66,6 +68,12 @@ func (s *scan) resolve(e *ast.CallExpr, fn *types.Func) *function {
 		literal = s.frame.usage.literals[v]
 	}
 	return s.program.functions[literal]
+}
+
+func (s *scan) isMethodExpression(e ast.Expr) bool {
+	selector, _ := ast.Unparen(e).(*ast.SelectorExpr)
+	selection := s.frame.info.Selections[selector]
+	return selection != nil && selection.Kind() == types.MethodExpr
 }
 
 func isAbstract(fn *types.Func) bool {

@@ -62,7 +62,11 @@ func (s *scan) library(fn *types.Func, e *ast.CallExpr, args []value) {
 	for i, arg := range e.Args {
 		t := s.typeOf(arg)
 		switch {
-		case isInert(t), i == 0 && s.isStandardStream(arg):
+		case i == 0 && strings.HasPrefix(fn.Name(), "Fprint"):
+			if !s.isStandardStream(arg) {
+				s.unseen(e)
+			}
+		case isInert(t):
 		case !nest.IsSlice(t) || hasMethods(t) || !isInert(nest.Element(t)):
 			s.unseen(e)
 		case effect == changes:

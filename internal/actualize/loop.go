@@ -118,8 +118,11 @@ func (p *placer) rangeLoop(n *ast.RangeStmt, pos token.Pos) {
 	case between.Flush != "":
 	case slices.ContainsFunc(s.accesses, func(a Access) bool { return a.Use == Write }):
 		between.Flush = "the loop assigns to memory"
-	case readsElements(n) && nest.Element(t) != nil && !nest.IsArray(t):
-		between = p.rememberOperand(n, pos)
+	case !readsElements(n) || nest.Element(t) == nil || nest.IsArray(t) || !s.sequence(n.X).all.copyable():
+	case nest.IsSlice(t):
+		between.Ranged = n.X
+	default:
+		between.Flush = "the loop reads its next element"
 	}
 	p.list(n.Body.List)
 	p.yielding = wasYielding
@@ -143,21 +146,6 @@ func (p *placer) atJump(jump ast.Node, guard Guard) {
 		}
 	}
 	p.add(Site{Pos: jump.Pos(), Guard: guard})
-}
-
-// rememberOperand notes the elements that n ranges over, and returns the guard that reads them again.
-func (p *placer) rememberOperand(n *ast.RangeStmt, pos token.Pos) Guard {
-	s := p.newScan()
-	all := s.sequence(n.X).all
-	if !all.copyable() {
-		return Guard{}
-	}
-	all, ok := hoister{s, pos}.path(all)
-	if !ok || s.opaque != "" || len(s.launches) > 0 || !all.Prefix(len(all.Steps)-1).single() || p.labelOf(n) != nil && nest.IsGotoTarget(s.frame.info, p.body, p.labelOf(n)) {
-		return Guard{Flush: "the loop reads its next element"}
-	}
-	p.add(Site{Pos: pos, Guard: Guard{Accesses: []Access{{Path: all, Use: Remember, Ranged: n}}}})
-	return Guard{Accesses: []Access{{Use: Reread, Ranged: n}}}
 }
 
 func (p *placer) labelOf(stmt ast.Stmt) *ast.LabeledStmt {

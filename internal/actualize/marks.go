@@ -27,11 +27,6 @@ func (p *Program) placeMarks(file *source.File, replaced []Loop) (marks []*annot
 		default:
 			marks = append(marks, m)
 		}
-		for _, operand := range m.Operands {
-			if !nest.Repeatable(file.Package.Info, operand.Expr) {
-				diags.Errorf(operand.Pos, "%s: %s has effects, which the sequential build would lack; give it a name first", m.Kind, operand.Text)
-			}
-		}
 	}
 	return marks, diags
 }
@@ -64,18 +59,23 @@ func statementsBefore(file *ast.File, m *annotate.Mark) (before []ast.Stmt, amon
 // markGuard applies a mark to all that its operands are and lead to.
 func (p *placer) markGuard(m *annotate.Mark) Guard {
 	use := map[annotate.MarkKind]Use{annotate.GetActual: Read, annotate.Actual: Actual, annotate.Resident: Resident}[m.Kind]
-	s := p.newScan()
+	var all Guard
 	for _, operand := range m.Operands {
-		if t := s.typeOf(operand.Expr); nest.IsSlice(t) {
+		s := p.newScan()
+		if nest.IsSlice(s.typeOf(operand.Expr)) {
 			s.recordDeeply(s.sequence(operand.Expr).all, use, nil)
 		} else {
 			s.recordDeeply(s.place(operand.Expr), use, nil)
 		}
+		g := s.guard(m.Pos)
+		if all.Accesses = append(all.Accesses, g.Accesses...); g.Flush != "" || g.Direct {
+			p.diags.Errorf(operand.Pos, "%s: cannot reach all the memory of %s from here; name its slices, each by a variable, fields and subscripts", m.Kind, operand.Text)
+		}
 	}
-	return s.guard(m.Pos)
+	return all
 }
 
-// recordDeeply records a use of p, and of what its slices and pointers lead to, as far as the file can name that.
+// recordDeeply records a use of p, and of what its slices and pointers lead to.
 // It enters no type twice, so of a list or a tree it covers one node.
 func (s *scan) recordDeeply(p Path, use Use, entered []types.Type) {
 	t := p.Type()
@@ -96,7 +96,9 @@ func (s *scan) recordDeeply(p Path, use Use, entered []types.Type) {
 		s.recordDeeply(p.step(Step{Kind: Deref}), use, entered)
 	case *types.Struct:
 		for field := range core.Fields() {
-			if field.Name() != "_" && (field.Exported() || field.Pkg() == s.file.Package.Types) {
+			// Another package's numbers cannot be named, and the standard library has no kernels.
+			hidden := !field.Exported() && field.Pkg() != s.file.Package.Types
+			if field.Name() != "_" && (!hidden || nest.HasPointers(field.Type()) && !s.program.isStandard(field)) {
 				s.recordDeeply(p.field(field), use, entered)
 			}
 		}

@@ -25,10 +25,9 @@ func (p *Program) Plan(file *source.File, replaced []Loop) (*File, diag.List) {
 	}
 	marks, diags := p.placeMarks(file, replaced)
 	for _, f := range p.inFile[file] {
-		// A literal in a loop that runs in source order is no candidate, but its own region needs a session.
 		isReplaced := slices.ContainsFunc(replaced, func(l Loop) bool { return nest.Within(f.node.Pos(), l.Directive.Stmt) })
-		if f.aware || !isReplaced && p.holdsDirective(f) {
-			pl := &placer{program: p, function: f, loops: loops, marks: marks, guarded: map[types.Object]bool{}}
+		if f.aware && !isReplaced {
+			pl := &placer{program: p, function: f, loops: loops, marks: marks, diags: &diags, guarded: map[types.Object]bool{}}
 			planned.Functions = append(planned.Functions, pl.plan())
 		}
 	}
@@ -42,6 +41,7 @@ type placer struct {
 	program *Program
 	loops   map[ast.Node]Loop
 	marks   []*annotate.Mark
+	diags   *diag.List
 
 	sites []Site
 	// guarded holds the labels that have a guard before them, which a goto skips.

@@ -57,6 +57,8 @@ func byPointer() {
 	bump(c.bins[:])
 	fmt.Println(c.third(), c.copied())
 	bump(c.bins[:])
+	fmt.Println((*counters).copied(c))
+	bump(c.bins[:])
 	d := *c
 	bump(c.bins[:])
 	bound := c.copied
