@@ -11,6 +11,7 @@ import (
 
 	"gorgonia.org/cu"
 
+	"github.com/gopar/gopar/runtime/internal/diskcache"
 	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
@@ -19,7 +20,7 @@ type gpu struct {
 	info     driver.Info
 	context  cu.CUContext
 	compiler *compiler
-	cache    driver.Cache
+	cache    diskcache.Cache
 
 	modules    []cu.Module      // by driver.Program, from 1
 	functions  []cu.Function    // by driver.Kernel, from 1
@@ -36,7 +37,7 @@ func Open() (driver.Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no usable NVIDIA GPU: %w", check("cuDeviceGet", err))
 	}
-	g := &gpu{info: driver.Info{Float64: true, ExactFloat32: true}, cache: driver.UserCache()}
+	g := &gpu{info: driver.Info{Float64: true, ExactFloat32: true}, cache: diskcache.ForUser()}
 	architecture, err := g.describe(device)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (g *gpu) inContext(call func() error) error {
 func (g *gpu) Info() driver.Info { return g.info }
 
 func (g *gpu) Compile(source string) (driver.Program, error) {
-	key := driver.KeyOf("cuda", g.info.Name, g.compiler.identity(), source)
+	key := diskcache.KeyOf("cuda", g.info.Name, g.compiler.identity(), source)
 	if image := g.cache.Load(key); image != nil {
 		if program, err := g.load(image); err == nil {
 			return program, nil

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/gopar/gopar/runtime/internal/diskcache"
 	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
@@ -227,7 +228,7 @@ func TestCache(t *testing.T) {
 	if compilations != 1 {
 		t.Errorf("compiled the same text %d times", compilations)
 	}
-	g.cache.Store(driver.KeyOf("cuda", g.info.Name, g.compiler.identity(), kernels), []byte("not an image"))
+	g.cache.Store(diskcache.KeyOf("cuda", g.info.Name, g.compiler.identity(), kernels), []byte("not an image"))
 	kernel(t, g, kernels, "axpy")
 	if compilations != 2 {
 		t.Errorf("made %d compilations, want a second for an entry that the driver refuses", compilations)

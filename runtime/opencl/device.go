@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/gopar/gopar/runtime/internal/diskcache"
 	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
@@ -20,7 +21,7 @@ type device struct {
 	// identity has all about the device that a compiled program depends on.
 	identity string
 	options  string
-	cache    driver.Cache
+	cache    diskcache.Cache
 
 	// kernels has each kernel's arguments as they were last set.
 	kernels map[driver.Kernel][]argument
@@ -41,7 +42,7 @@ type argument struct {
 func (d *device) Info() driver.Info { return d.info }
 
 func (d *device) Compile(source string) (driver.Program, error) {
-	key := driver.KeyOf("opencl", d.identity, d.options, source)
+	key := diskcache.KeyOf("opencl", d.identity, d.options, source)
 	if binary := d.cache.Load(key); binary != nil {
 		if program, err := d.build(binary, true); err == nil {
 			return driver.Program(program), nil
@@ -77,7 +78,7 @@ func (d *device) build(text []byte, isBinary bool) (program uintptr, err error) 
 }
 
 // keep stores program's binary, if the driver gives one.
-func (d *device) keep(key driver.Key, program uintptr) {
+func (d *device) keep(key diskcache.Key, program uintptr) {
 	var size uintptr
 	if d.getProgramInfo.call(program, clProgramBinarySizes, unsafe.Sizeof(size), uintptr(unsafe.Pointer(&size)), 0) != nil || size == 0 {
 		return

@@ -13,6 +13,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/gopar/gopar/runtime/internal/diskcache"
 	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
@@ -33,7 +34,7 @@ func open(t testing.TB) *device {
 	}
 	check(t, err)
 	d := opened.(*device)
-	d.cache = driver.Cache{}
+	d.cache = diskcache.Cache{}
 	return d
 }
 
@@ -86,7 +87,7 @@ func TestDeviceLoadsCachedProgram(t *testing.T) {
 	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(variable, t.TempDir())
 	}
-	d.cache, d.info.IsCPU = driver.UserCache(), false
+	d.cache, d.info.IsCPU = diskcache.ForUser(), false
 	must(d.Compile(source))
 	d.createProgramWithSource = function{} // a call would panic
 	expectQuotients(t, d, must(d.Compile(source)))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/gopar/gopar/runtime/internal/diskcache"
 	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
@@ -21,7 +22,7 @@ func Open() (driver.Device, error) {
 	if bits.UintSize != 64 {
 		return nil, errors.New("kernels need a 64-bit host")
 	}
-	d := &device{cache: driver.UserCache(), kernels: map[driver.Kernel][]argument{}}
+	d := &device{cache: diskcache.ForUser(), kernels: map[driver.Kernel][]argument{}}
 	if err := d.load(loaderNames()); err != nil {
 		return nil, err
 	}

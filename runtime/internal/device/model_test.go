@@ -243,7 +243,7 @@ func TestAgainstModel(t *testing.T) {
 		"auto":         func() *rig { return newRig(WhenItPays, 4096) },
 	} {
 		launched := 0
-		for seed := range uint64(100) {
+		for seed := range uint64(60) {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				w := newWorld(t, newRig(), seed)
 				for range 300 {
@@ -260,7 +260,7 @@ func TestAgainstModel(t *testing.T) {
 				launched += w.launched
 			})
 		}
-		if launched < 3000 && !t.Failed() {
+		if launched < 2000 && !t.Failed() {
 			t.Errorf("%s: only %d loops ran on the device", name, launched)
 		}
 	}

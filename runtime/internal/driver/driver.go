@@ -1,4 +1,4 @@
-// Package driver says what the runtime needs of CUDA and of OpenCL, and holds what the two share.
+// Package driver says what the runtime needs of CUDA and of OpenCL.
 package driver
 
 import "errors"
@@ -38,7 +38,7 @@ type Shape struct{ Blocks, Threads [3]int }
 // Errors carry the name of the driver's function and the driver's own message.
 type Device interface {
 	Info() Info
-	// Compile builds source text, or finds it in the Cache. Its error includes the compiler's log.
+	// Compile builds source text, or finds it in the disk cache. Its error includes the compiler's log.
 	Compile(source string) (Program, error)
 	Kernel(p Program, name string) (Kernel, error)
 

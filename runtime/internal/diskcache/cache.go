@@ -1,4 +1,5 @@
-package driver
+// Package diskcache keeps compiled programs from one run to the next, for all drivers.
+package diskcache
 
 import (
 	"bytes"
@@ -14,8 +15,8 @@ import (
 // an entry that is missing, damaged or cannot be written is compiled again.
 type Cache struct{ dir string }
 
-// UserCache returns the cache in gopar/kernels under the user's cache folder, or one that keeps nothing.
-func UserCache() Cache {
+// ForUser returns the cache in gopar/kernels under the user's cache folder, or one that keeps nothing.
+func ForUser() Cache {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return Cache{}
