@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,6 +33,8 @@ func TestMain(m *testing.M) {
 //	unchanged            check that nothing has changed since
 //	crlf [-bom] file     give the file CRLF line ends, and a byte order mark
 //	[cgo]                a C compiler is at hand
+//	[cudasim]            the test runs under scripts/cudasim, whose CUDASIM_DIR and CUDA_HOME are set
+//	[nvidia]             this machine has some of NVIDIA's own software
 func TestScripts(t *testing.T) {
 	env := goEnv(t, "GOCACHE", "GOMODCACHE", "GOMOD", "CGO_ENABLED")
 	root := filepath.Dir(env["GOMOD"])
@@ -42,13 +45,29 @@ func TestScripts(t *testing.T) {
 		Setup: func(e *testscript.Env) error {
 			e.Vars = append(e.Vars, "GOCACHE="+env["GOCACHE"], "GOMODCACHE="+env["GOMODCACHE"],
 				"GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false")
+			if simulator := os.Getenv("CUDASIM_DIR"); simulator != "" {
+				// The cgo flags name a folder in the user's cache: any other would rebuild all cgo packages.
+				cache, err := os.UserCacheDir()
+				if err != nil {
+					return err
+				}
+				e.Vars = append(e.Vars, "CUDASIM_DIR="+simulator, "CUDA_HOME="+os.Getenv("CUDA_HOME"), "XDG_CACHE_HOME="+cache)
+			}
 			return writeModule(e.WorkDir, root)
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "cgo" {
-				return false, fmt.Errorf("unknown condition %q", name)
+			switch name {
+			case "cgo":
+				return env["CGO_ENABLED"] == "1", nil
+			case "cudasim":
+				return os.Getenv("CUDASIM_DIR") != "", nil
+			case "nvidia":
+				return slices.ContainsFunc([]string{"nvcc", "nvidia-smi", "/usr/local/cuda/bin/nvcc"}, func(program string) bool {
+					_, err := exec.LookPath(program)
+					return err == nil
+				}), nil
 			}
-			return env["CGO_ENABLED"] == "1", nil
+			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status":    expectStatus,
