@@ -14,6 +14,9 @@ func (n *Nest) Check() error {
 		c.expect(in.Step, in.Var.Type)
 		c.visible = append(c.visible, in.Var)
 	}
+	for _, own := range n.Copies {
+		c.visible = append(c.visible, own.Var)
+	}
 	c.list(n.Body)
 	return errors.Join(c.problems...)
 }
@@ -127,6 +130,8 @@ func accessIsTyped(e *Expr) bool {
 	switch e.Op {
 	case Const:
 		return e.Kind().IsScalar()
+	case Library:
+		return e.Kind() == Float64
 	case Ref:
 		return e.Kind() == e.Var.Type.Kind
 	case Composite:

@@ -16,6 +16,7 @@ type Nest struct {
 	Reductions []*Reduction
 	// Privates are locals that Body does not declare, and sets before it reads them.
 	Privates []*Var
+	Copies   []*Copy
 	Body     []Stmt
 }
 
@@ -34,7 +35,9 @@ type Induction struct {
 // Reduction is a value that Reduce statements combine terms into. The nest never reads it.
 type Reduction struct {
 	Source *nest.Reduction
-	Kind   Kind
+	// Final is set instead of Source for a private variable whose last value is needed.
+	Final *types.Var
+	Kind  Kind
 	// Position is the kind of a minloc or maxloc's index, and otherwise Opaque.
 	Position Kind
 }

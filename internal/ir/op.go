@@ -57,6 +57,7 @@ const (
 	Cap       // of a slice
 	IsNil     // of a pointer or slice
 	Composite // an aggregate of all its parts; with no Args, the zero value of any type but a scalar
+	Library   // Functions[Bits] of Args, which a device may round differently
 )
 
 // operation describes an Op. The operands of one with a domain are scalars of a kind in it.
@@ -122,6 +123,7 @@ var operations = [...]operation{
 	Cap:       {name: "cap", arity: 1},
 	IsNil:     {name: "isNil", arity: 1},
 	Composite: {name: "composite", arity: -1},
+	Library:   {name: "library", arity: -1},
 }
 
 // String returns Go's operator for op if there is one, and otherwise its name.

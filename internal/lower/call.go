@@ -41,6 +41,9 @@ func (l *lowerer) call(call *ast.CallExpr) []*ir.Expr {
 		Refuse(call.Pos(), "it calls %s, a function value or an interface's method", types.ExprString(call.Fun))
 	}
 	if fn.Pkg() != nil && fn.Pkg().Path() == "math" {
+		if results := l.library(fn.Name(), call); results != nil {
+			return results
+		}
 		return []*ir.Expr{l.math(fn.Name(), call)}
 	}
 	return l.inline(call, fn)

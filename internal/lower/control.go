@@ -63,9 +63,9 @@ func (l *lowerer) breakable(s ast.Stmt, label string) {
 	next := &jumpTarget{label: label, continues: true}
 	switch s := s.(type) {
 	case *ast.ForStmt:
-		l.jumpable(end, func() { l.forStmt(s, end, next) })
+		l.inLanes(s, func() { l.jumpable(end, func() { l.forStmt(s, end, next) }) })
 	case *ast.RangeStmt:
-		l.jumpable(end, func() { l.rangeStmt(s, next) })
+		l.inLanes(s, func() { l.jumpable(end, func() { l.rangeStmt(s, next) }) })
 	case *ast.SwitchStmt:
 		l.jumpable(end, func() { l.switchStmt(s) })
 	default:
@@ -91,7 +91,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, end, next *jumpTarget) {
 				l.emit(&ir.If{Cond: cond, Else: l.collect(func() { l.jump(end) })})
 			}
 		}
-		l.jumpable(next, func() { l.stmt(s.Body) })
+		l.iteration(s, next)
 	})
 	loop.Post = l.collect(func() { l.stmt(s.Post) })
 	l.emit(loop)
@@ -113,7 +113,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, next *jumpTarget) {
 		case s.Key != nil:
 			l.bind([]ast.Expr{s.Key}, []*ir.Expr{at})
 		}
-		l.jumpable(next, func() { l.stmt(s.Body) })
+		l.iteration(s, next)
 	})
 	loop.Post = []ir.Stmt{assignment(at, ir.Apply(ir.Add, at, ir.IntConst(at.Kind(), 1)))}
 	l.emit(loop)

@@ -96,6 +96,9 @@ func literal(kind ir.Kind, value constant.Value) *ir.Expr {
 }
 
 func (l *lowerer) operation(e ast.Expr, t *ir.Type) *ir.Expr {
+	if own := l.copies[e]; own != nil {
+		return own
+	}
 	if v := nest.Variable(l.info, e); v != nil {
 		return l.variable(e, v)
 	}
@@ -166,7 +169,7 @@ func (l *lowerer) unary(e *ast.UnaryExpr) *ir.Expr {
 }
 
 func (l *lowerer) address(x *ir.Expr) *ir.Expr {
-	switch root := rootOf(x); {
+	switch root := x.Root(); {
 	case x.Op == ir.Composite:
 		x = l.temporary("literal", x)
 	case root.Op == ir.Ref && l.counters[root.Var]:
@@ -174,14 +177,6 @@ func (l *lowerer) address(x *ir.Expr) *ir.Expr {
 		Refuse(x.Pos, "it takes the address of the loop variable %s", root.Var.Name)
 	}
 	return x.Pointer()
-}
-
-// rootOf returns the variable, indirection or slice element that x is a part of.
-func rootOf(x *ir.Expr) *ir.Expr {
-	for x.Op == ir.Field || x.Op == ir.Index && x.Args[0].Kind() == ir.Array {
-		x = x.Args[0]
-	}
-	return x
 }
 
 func (l *lowerer) binary(e *ast.BinaryExpr) *ir.Expr {

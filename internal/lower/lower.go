@@ -89,7 +89,8 @@ func Catch(work func()) (refusal *Refusal) {
 
 // lowerer is the state of one instance.
 type lowerer struct {
-	*frame   // the function being lowered
+	*frame // the function being lowered
+	deviceState
 	request  Request
 	bindings *bindings
 	nest     *ir.Nest
@@ -110,6 +111,10 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 		inputs:   map[*types.Var]*ir.Var{},
 		updates:  map[ast.Stmt]update{},
 	}
+	l.deviceState = deviceState{
+		copies: map[ast.Expr]*ir.Expr{}, copied: map[*types.Var]*ir.Expr{}, finals: map[*ir.Var]*ir.Reduction{},
+		sums: map[ast.Stmt]*sum{}, lanes: map[ast.Stmt][]*lanes{},
+	}
 	l.declareInductions()
 	l.declareReductions()
 	for _, v := range request.Privates {
@@ -120,7 +125,7 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 	if header.Value != nil {
 		l.declareRangeValue()
 	}
-	l.jumpable(&jumpTarget{continues: true}, func() { l.stmts(header.Body.List) })
+	l.deviceIteration(func() { l.jumpable(&jumpTarget{continues: true}, func() { l.stmts(header.Body.List) }) })
 	l.nest.Body, l.nest.TypeArgs = l.out, bindings.args()
 	return l.nest
 }
@@ -186,6 +191,9 @@ func (l *lowerer) input(v *types.Var, origin ir.Origin) *ir.Var {
 func (l *lowerer) variable(e ast.Expr, v *types.Var) *ir.Expr {
 	if local := l.locals[v]; local != nil {
 		return local.Ref()
+	}
+	if own := l.copied[v]; own != nil {
+		return own
 	}
 	if l.inputs[v] == nil {
 		if l.caller != nil && !l.visibleAtLoop(v) {

@@ -24,6 +24,9 @@ func (l *lowerer) declareReductions() {
 			r.Position = l.typeOf(l.info.TypeOf(source.Index.Expr)).Kind
 		}
 		switch at := inside.Updates[0].Stmt.Pos(); {
+		case source.Array && l.request.Device != nil && r.Kind.IsScalar():
+			l.declareArrayReduction(inside)
+			continue
 		case source.Array:
 			Refuse(at, "it reduces into the elements of %s", source.Target.Text)
 		case !r.Kind.IsScalar():

@@ -17,6 +17,10 @@ func (l *lowerer) stmts(list []ast.Stmt) {
 }
 
 func (l *lowerer) stmt(s ast.Stmt) {
+	if sum := l.sums[s]; sum != nil && l.caller == nil {
+		l.addTerms(sum)
+		return
+	}
 	if u, ok := l.updates[s]; ok && l.caller == nil {
 		l.reduce(u)
 		return
@@ -178,11 +182,12 @@ func (l *lowerer) target(e ast.Expr) *ir.Expr {
 
 func (l *lowerer) store(targets, values []*ir.Expr) {
 	for _, target := range targets {
-		if root := rootOf(target); root.Op != ir.Ref || root.Var.Origin != ir.Local {
+		if root := target.Root(); root.Op != ir.Ref || root.Var.Origin != ir.Local {
 			l.stores++
 		}
 	}
 	l.emit(&ir.Assign{Targets: targets, Values: values})
+	l.recordFinals(targets)
 }
 
 func assignment(target, value *ir.Expr) *ir.Assign {

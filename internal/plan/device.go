@@ -1,4 +1,105 @@
 package plan
 
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/gopar/gopar/annotate"
+	"github.com/gopar/gopar/internal/kernel"
+	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/nest"
+)
+
 // Device is the plan of a loop for a device.
-type Device struct{}
+type Device struct {
+	// Kernels has one entry, or for a generic loop one for each instance.
+	Kernels []*kernel.Kernel
+	// Constants are built into the kernels, and may differ when the twin is compiled.
+	Constants []lower.Constant
+}
+
+// planDevice plans l for a device if one of regions holds it, or warns that it stays on the CPU.
+func (p *planner) planDevice(l *Loop, regions []*annotate.Region) {
+	if l.InOrder != nil || !slices.ContainsFunc(regions, func(r *annotate.Region) bool { return nest.Within(l.Header.Stmt.Pos(), r.Node) }) {
+		return
+	}
+	request := p.kernelRequest(l)
+	var kernels []*kernel.Kernel
+	if l.NoDevice = p.deviceObstacle(l); l.NoDevice == nil {
+		kernels, l.NoDevice = kernel.Plan(request)
+	}
+	if l.NoDevice == nil {
+		l.NoDevice = hiddenTypeParam(l, kernels)
+	}
+	if l.NoDevice != nil {
+		at := l.NoDevice.Pos
+		if !nest.Within(at, l.Header.Stmt) {
+			at = l.Header.Stmt.Pos()
+		}
+		p.diags.Warnf(at, "this loop stays on the CPU, because %s; change that, or move the loop out of the region", l.NoDevice.Reason)
+		return
+	}
+	l.Device = &Device{Kernels: kernels, Constants: lower.ForeignConstants(request.Request)}
+}
+
+func (p *planner) kernelRequest(l *Loop) kernel.Request {
+	device := &lower.Device{Lanes: map[ast.Stmt][]*nest.Reduction{}}
+	request := kernel.Request{Request: lower.Request{
+		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Device: device,
+	}}
+	for _, private := range l.Privates {
+		switch v := private.Var; {
+		case private.Kind == Advanced:
+		case private.Kind == Aggregate || private.Kind == Elements:
+			device.Copied = append(device.Copied, v)
+		default:
+			if request.Privates = append(request.Privates, v); private.Kept && private.Kind == Assigned {
+				device.Always = append(device.Always, v)
+			} else if private.Kept {
+				device.Sometimes = append(device.Sometimes, v)
+			}
+		}
+	}
+	for n := range ast.Preorder(l.Header.Body) {
+		stmt, _ := n.(ast.Stmt)
+		if inner := l.Inner[stmt]; inner != nil {
+			if device.Lanes[stmt] = inner.Lanes; inner.Collapsed {
+				request.Inner = append(request.Inner, kernel.Inner{Stmt: stmt, Guarded: len(inner.Checks) > 0})
+			}
+		}
+	}
+	return request
+}
+
+// deviceObstacle returns what rules out a device whatever the body computes.
+func (p *planner) deviceObstacle(l *Loop) *lower.Refusal {
+	if leaving := l.Jumps.Leaving(); len(leaving) > 0 {
+		return &lower.Refusal{Pos: leaving[0].Pos(), Reason: "an iteration may leave it"}
+	}
+	for n := range ast.Preorder(l.Header.Body) {
+		stmt, _ := n.(ast.Stmt)
+		// The CPU sums from left to right when such a counter wraps around, which a kernel cannot tell.
+		if inner := l.Inner[stmt]; inner != nil && len(inner.Lanes) > 0 && !CountsUp(inner.Header) && !isWide(inner.Header.Index.Type()) {
+			return &lower.Refusal{Pos: stmt.Pos(), Reason: "it sums floats over " + inner.Header.Index.Name() + ", which may wrap around"}
+		}
+	}
+	return nil
+}
+
+func isWide(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && slices.Contains([]types.BasicKind{types.Int, types.Int64, types.Uint, types.Uint64}, basic.Kind())
+}
+
+// hiddenTypeParam refuses a generic loop whose launch could not name the types that choose its kernel.
+func hiddenTypeParam(l *Loop, kernels []*kernel.Kernel) *lower.Refusal {
+	for _, k := range kernels {
+		for _, arg := range k.Nest.TypeArgs {
+			if param := arg.Param.Obj(); l.Name(param) == "" {
+				return &lower.Refusal{Pos: l.Header.Stmt.Pos(), Reason: "its type parameter " + param.Name() + " has no name here"}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,191 @@
+// Package kernel plans how a device runs a loop: what the host passes to it, which threads run
+// which iterations, and which of Go's checks the host can make beforehand. For
+//
+//	for i := 1; i < len(g.rows)-1; i++ {
+//		for j := range g.rows[i] {
+//			y[i*m+j] = *scale * g.rows[i-1][j]
+//		}
+//	}
+//
+// the scalars are i's first value, m and *scale, and the operands are y and the grid g.rows.
+// The host follows the pointers, so a device sees only memory that has none.
+//
+// # Threads
+//
+// Each of up to three nested loops is a Level, whose iterations some threads take in turn. Any
+// number of threads gives the same result, so the host need only estimate how long a level is,
+// and it keeps a level in source order by giving it one thread.
+//
+// # Checks
+//
+// Subscripts are polynomials in the counters. Putting in the counters' bounds gives the parts of each
+// operand that the loop uses, and conditions under which no check can fail, such as that the
+// shortest of the rows i-1 is as long as the longest of the rows i. If those hold, nothing is checked
+// on the device and nothing waits for it. Otherwise the kernel makes every check. Should one fail, the
+// runtime undoes the launch and the CPU runs the loop, which panics just as the source does.
+package kernel
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/passes"
+	"github.com/gopar/gopar/internal/sym"
+)
+
+// MaxLevels is the depth to which a nest is shared out among threads.
+const MaxLevels = 3
+
+// Request names a loop whose iterations are independent.
+type Request struct {
+	lower.Request
+	// Inner lists the independent loops that each make up the whole of the one before, outermost first.
+	Inner []Inner
+}
+
+// Inner is a loop inside the annotated one.
+type Inner struct {
+	Stmt ast.Stmt
+	// Guarded is set if its iterations are independent only unless memory overlaps.
+	Guarded bool
+}
+
+// Kernel is the plan of a loop, or of one instance of a generic loop.
+type Kernel struct {
+	// Nest has no inputs but the variables of Scalars and Operands.
+	Nest     *ir.Nest
+	Scalars  []*Input
+	Operands []*Operand
+	// Reached lists further paths that the loop evaluates. If the host cannot, the loop stays on the CPU.
+	Reached []*ir.Expr
+
+	// Levels starts with the annotated loop. Neighbouring threads take neighbouring iterations of Levels[Adjacent].
+	Levels   []*Level
+	Adjacent int
+
+	// The Intervals of the operands hold if all of Assumed are at least 0 and all of Limits are kept.
+	Assumed []sym.Poly
+	Limits  []Limit
+	// No check can then fail if all of Hoisted are at least 0, unless Unhoisted is set.
+	Hoisted   []sym.Poly
+	Unhoisted bool
+	// Reslices is set if the source may reach past the length of an operand, where the kernel fails a check instead.
+	Reslices bool
+
+	local map[*ir.Var]bool // the pointers and slices that lead to a thread's own variables
+}
+
+// Input is a value that the host computes for the kernel.
+type Input struct {
+	Var *ir.Var
+	// Path leads from one of the user's variables through fields, pointers and fixed subscripts,
+	// and may end in a length, a capacity or a test for nil.
+	Path *ir.Expr
+}
+
+// Operand is memory that goes to the device: a slice, a grid of slices, or an array or struct, to which Var then points.
+type Operand struct {
+	Input
+	Reads, Writes Part
+
+	escapes bool // a variable whose value is not followed may lead to it
+}
+
+// Depth returns how many levels of slices there are above the operand's elements: 1 for rows, 2 for planes.
+func (o *Operand) Depth() int { return max(sliceLevels(o.Var.Type)-1, 0) }
+
+// Part is some of an operand, by its first subscript.
+type Part struct {
+	Whole     bool
+	Intervals []Interval
+}
+
+// IsEmpty reports whether p is nothing.
+func (p Part) IsEmpty() bool { return !p.Whole && len(p.Intervals) == 0 }
+
+// Interval is the integers from Lo to Hi, both included.
+type Interval struct{ Lo, Hi sym.Poly }
+
+// Level is a loop whose iterations threads share.
+type Level struct {
+	// Loop runs while Counter, which it advances by 1, is below Bound. All three are nil for the annotated loop.
+	Loop    *ir.Loop
+	Counter *ir.Var
+	Bound   *ir.Expr
+	// Trips estimates its greatest length.
+	Trips sym.Poly
+	// If Guarded is set, it and the levels below get one thread, unless the operands are apart,
+	// the kernel's assumptions hold and all of Provided are at least 0.
+	Guarded  bool
+	Provided []sym.Poly
+
+	atom *sym.Atom
+}
+
+// Limit says that the magnitude of each of Values is below 2 to the power Bits, so that no polynomial overflows.
+type Limit struct {
+	Bits   int
+	Values []sym.Poly
+}
+
+// Rows is the Ref of an atom that stands for the least or the greatest length of some rows of a grid.
+// That of any other atom of the kind sym.Source is a path.
+type Rows struct {
+	Of      *Operand
+	Among   Interval
+	Longest bool
+	// Inner is set for the rows inside planes.
+	Inner bool
+}
+
+// Plan returns a kernel for each instance of the loop that a device can run. It refuses only if there is none.
+func Plan(request Request) ([]*Kernel, *lower.Refusal) {
+	nests, refusal := lower.Nests(request.Request)
+	var kernels []*Kernel
+	for _, n := range nests {
+		own := lower.Catch(func() { kernels = append(kernels, plan(request, n)) })
+		if refusal == nil {
+			refusal = own
+		}
+	}
+	if len(kernels) == 0 {
+		return nil, refusal
+	}
+	return kernels, nil
+}
+
+func plan(request Request, n *ir.Nest) *Kernel {
+	k := &Kernel{Nest: n}
+	if err := passes.Run(n); err != nil {
+		k.refuse(token.NoPos, "of a bug in gopar: %v", err)
+	}
+	k.findInputs(request)
+	k.checkVariables()
+	k.findLocalPointers()
+	a := k.analyse()
+	a.shareOut(request.Inner)
+	a.finish()
+	return k
+}
+
+func (k *Kernel) refuse(pos token.Pos, format string, args ...any) {
+	if !pos.IsValid() {
+		pos = k.Nest.Pos
+	}
+	lower.Refuse(pos, format, args...)
+}
+
+// Operand returns the operand that e, an input of the nest, names or points to.
+func (k *Kernel) Operand(e *ir.Expr) *Operand {
+	if e.Op == ir.Deref {
+		e = e.Args[0]
+	}
+	for _, o := range k.Operands {
+		if o.Var == e.Var {
+			return o
+		}
+	}
+	return nil
+}
