@@ -73,7 +73,11 @@ func (n *Nest) String() string {
 		p.linef("for %s %v from %v by %v", in.Var.Name, in.Var.Type, in.Start, in.Step)
 	}
 	for _, r := range n.Reductions {
-		p.linef("reduce %s %v by %s", r.Source.Target.Text, r.Kind, formNames[r.Source.Form])
+		form := "last"
+		if r.Source != nil {
+			form = formNames[r.Source.Form]
+		}
+		p.linef("reduce %s %v by %s", r.Name(), r.Kind, form)
 	}
 	for _, v := range n.Privates {
 		p.linef("private %s %v", v.Name, v.Type)
@@ -136,7 +140,7 @@ func (p *printer) stmt(s Stmt) {
 		if s.Position != nil {
 			term += " at " + s.Position.String()
 		}
-		p.linef("%s <- %s", s.Reduction.Source.Target.Text, term)
+		p.linef("%s <- %s", s.Reduction.Name(), term)
 	case *Panic:
 		p.linef("panic")
 	}

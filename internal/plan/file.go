@@ -44,6 +44,7 @@ func New(file *source.File, directives *annotate.File, assembly bool) (*File, di
 			p.enter(decl)
 			l := p.loop(d, enclosing)
 			if l != nil {
+				p.planDevice(l, directives.Regions)
 				planned.Loops = append(planned.Loops, l)
 			}
 			return l == nil || l.InOrder != nil

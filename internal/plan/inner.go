@@ -103,13 +103,7 @@ func (p *planner) vectorise(c *Counted) bool {
 	if c.NoKernel = p.obstacle(c); c.NoKernel != nil {
 		return false
 	}
-	if h := c.Header; h.Range != nil && h.Index != nil {
-		request.Inductions = append(request.Inductions, lower.Induction{Var: h.Index, Step: 1})
-	}
-	for _, induction := range c.Inductions {
-		step, isConst := induction.Step.Constant()
-		request.Inductions = append(request.Inductions, lower.Induction{Var: induction.Var, Step: step, Symbolic: !isConst})
-	}
+	request.Inductions = inductionsOf(c)
 	for _, s := range c.Scalars {
 		if s.Var != c.Header.Index && s.Var != c.Header.Value {
 			request.Privates = append(request.Privates, s.Var)
@@ -118,6 +112,17 @@ func (p *planner) vectorise(c *Counted) bool {
 	}
 	c.Kernel, c.NoKernel = vector.Plan(request)
 	return c.Kernel != nil
+}
+
+func inductionsOf(c *Counted) (inductions []lower.Induction) {
+	if h := c.Header; h.Range != nil && h.Index != nil {
+		inductions = append(inductions, lower.Induction{Var: h.Index, Step: 1})
+	}
+	for _, induction := range c.Inductions {
+		step, isConst := induction.Step.Constant()
+		inductions = append(inductions, lower.Induction{Var: induction.Var, Step: step, Symbolic: !isConst})
+	}
+	return inductions
 }
 
 // obstacle returns what rules out a kernel whatever the body computes.

@@ -71,6 +71,8 @@ type Loop struct {
 
 	// Device says how a device runs the loop. It is nil outside a region, and for a loop that stays on the CPU.
 	Device *Device
+	// NoDevice says why a loop in a region stays there.
+	NoDevice *lower.Refusal
 
 	// Written is the memory that GOPAR_CHECK compares. If the loop cannot be checked, Unchecked says why.
 	Written   []*depend.RowGroup

@@ -1,0 +1,109 @@
+// Package cuda prints the kernels of a package as C, and the Go that launches them. The C serves
+// OpenCL too, after another prelude. Package kernel has made the decisions.
+//
+// # A plain loop
+//
+//	for i := lo; i < hi; i++ { y[i] += a * x[i] }
+//
+// becomes, in outline:
+//
+//	for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+//		u64 i_ = first_i_ + k0;
+//		CHECK(i_ < y_.len)
+//		CHECK(i_ < x_.len)
+//		y_.at[i_] = y_.at[i_] + a_ * x_.at[i_];
+//	}
+//
+// The underscore keeps the user's names from being keywords or macros. Every integer has an unsigned
+// type, since C's signed ones do not wrap, and is cast where the sign matters. The checks cost
+// one test of an argument when the host has made them already.
+//
+// # Reductions
+//
+// Further entry points, started in turn with the same arguments, finish the reductions.
+//
+// An exact one is accumulated by each thread, merged within each block through shuffles and shared
+// memory, and then across blocks. Where ties show, as in a minloc, a value carries the number of its
+// iteration. The last value of a private variable is found in the same way.
+//
+// Each iteration stores its term of a float sum. Warps fold the terms as the lanes that package
+// runtime describes, and the host adds up their results with the code that serves its own threads.
+//
+// For an array, each thread has a copy and one run of iterations, and the copies are merged in
+// source order. Their number depends only on the sizes, so float results are repeatable.
+package cuda
+
+import (
+	"fmt"
+	"go/format"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/codegen/opencl"
+	"github.com/gopar/gopar/internal/generated"
+	"github.com/gopar/gopar/internal/kernel"
+	"github.com/gopar/gopar/internal/names"
+)
+
+// The names of the files that hold the kernels of a package, and those of its external tests.
+const (
+	File     = "device.gopar.go"
+	TestFile = "device.gopar_test.go"
+)
+
+// Unit collects the kernels of one package.
+type Unit struct {
+	packageName string
+	scope       *names.Scope
+	// cuda and opencl name the constants that start a program in each dialect.
+	cuda, opencl string
+	loops        int
+	constants    strings.Builder
+}
+
+// NewUnit returns an empty unit for the package with the given name and scope.
+func NewUnit(packageName string, scope *names.Scope) *Unit {
+	return &Unit{packageName: packageName, scope: scope}
+}
+
+// add prints k into a constant. It returns the program, and the runtime's Kernel for it.
+func (u *Unit) add(k *kernel.Kernel, site Site) (*program, string) {
+	if u.cuda == "" {
+		u.cuda, u.opencl = u.scope.Fresh("CUDA prelude"), u.scope.Fresh("OpenCL prelude")
+	}
+	hint := site.Function + " kernel" + strconv.Itoa(u.loops)
+	for _, arg := range k.Nest.TypeArgs {
+		hint += " " + arg.Kind.String()
+	}
+	// No local that is named after a variable ends like this, so none hides the constant.
+	name := u.scope.Fresh(hint)
+	p := printProgram(k, ascii(u.scope.Nested().Fresh(site.Function+" loop"+strconv.Itoa(u.loops))))
+	fmt.Fprintf(&u.constants, "\n// %s runs the loop at %s.\nconst %[1]s = `\n%[3]s`\n", name, site.Position, strings.TrimLeft(p.text, "\n"))
+	fields := fmt.Sprintf("CUDA: %s + %s, OpenCL: %s + %[2]s, Name: %[4]q", u.cuda, name, u.opencl, p.entry)
+	if p.float32 {
+		fields += ", Float32: " + site.Names.Builtin("true")
+	}
+	if p.float64 {
+		fields += ", Float64: " + site.Names.Builtin("true")
+	}
+	return p, site.Names.Runtime("Kernel") + "{" + fields + "}"
+}
+
+// Text returns the unit's file, under the given build constraint, or nil if it has no kernels.
+// The file has only constants, since a variable could change the order in which the user's are initialised.
+func (u *Unit) Text(constraint string) ([]byte, error) {
+	if u.loops == 0 {
+		return nil, nil
+	}
+	shared := u.scope.Fresh("common prelude")
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n//go:build %s\n\npackage %s\n%s", generated.Header, constraint, u.packageName, u.constants.String())
+	fmt.Fprintf(&text, "\n// %s comes before a kernel that CUDA compiles.\nconst %[1]s = `%s` + %s\n", u.cuda, prelude, shared)
+	fmt.Fprintf(&text, "\n// %s comes before a kernel that OpenCL compiles.\nconst %[1]s = `%s` + %s\n", u.opencl, opencl.Prelude, shared)
+	fmt.Fprintf(&text, "\nconst %s = `%s`\n", shared, common)
+	formatted, err := format.Source([]byte(text.String()))
+	if err != nil {
+		return nil, fmt.Errorf("formatting the kernels: %w", err)
+	}
+	return formatted, nil
+}

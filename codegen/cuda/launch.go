@@ -1,0 +1,312 @@
+package cuda
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/kernel"
+	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/spell"
+	"github.com/gopar/gopar/internal/sym"
+)
+
+// Launch adds the kernels of one loop to the unit, and returns the Go statements that try to run one of
+// them. Unless they set site.Launched, they leave the host current for all that the loop uses.
+func (u *Unit) Launch(kernels []*kernel.Kernel, constants []lower.Constant, site Site) string {
+	u.loops++
+	site.Names = site.Names.Nested()
+	chosen, variant := site.Names.Fresh("kernel"), site.Names.Fresh("variant")
+	generic := len(kernels[0].Nest.TypeArgs) > 0
+	type launch struct{ guards, body string }
+	var launches []launch // the instances of a generic loop mostly share one
+	var choice strings.Builder
+	for _, k := range kernels {
+		p, value := u.add(k, site)
+		l := newLauncher(p, site)
+		for _, c := range constants {
+			if unchanged := c.Unchanged(site.Names); unchanged != "" {
+				l.guard(unchanged)
+			}
+		}
+		body := l.write(chosen)
+		own := launch{strings.Join(l.guards, " && "), body}
+		if !slices.Contains(launches, own) {
+			launches = append(launches, own)
+		}
+		if generic {
+			fmt.Fprintf(&choice, "case %s:\n%s, %s = %d, %s\n", isInstance(k, site), variant, chosen, slices.Index(launches, own)+1, value)
+		} else {
+			fmt.Fprintf(&choice, "%s := %s\n", chosen, value)
+		}
+	}
+	text := choice.String()
+	if generic {
+		text = fmt.Sprintf("%s, %s := 0, %s{}\nswitch {\n%s}\n", variant, chosen, site.Names.Runtime("Kernel"), text)
+	}
+	for i, l := range launches {
+		if generic {
+			l.guards = strings.TrimSuffix(fmt.Sprintf("%s == %d && %s", variant, i+1, l.guards), " && ")
+		}
+		if l.guards == "" {
+			return text + l.body
+		}
+		text += fmt.Sprintf("if %s {\n%s} else ", l.guards, l.body)
+	}
+	return text + "{\n" + site.Session + ".Flush()\n}\n"
+}
+
+func isInstance(k *kernel.Kernel, site Site) string {
+	tests := []string{site.Names.Builtin("true")}
+	for _, arg := range k.Nest.TypeArgs {
+		tests = append(tests, fmt.Sprintf("%s[%s]() == %q", site.Names.Runtime("KindOf"), arg.Param.Obj().Name(), arg.Kind))
+	}
+	return strings.Join(tests[min(1, len(tests)-1):], " && ")
+}
+
+// launcher writes the launch of one program.
+type launcher struct {
+	*program
+	pathSpeller
+	out, results strings.Builder
+	launch       string
+	grids        map[*kernel.Operand]string
+	lengths      map[*kernel.Rows]string
+	// bounded and inBounds name the verdicts on the kernel's assumptions and on its checks, once those are declared.
+	bounded, inBounds string
+}
+
+func newLauncher(p *program, site Site) *launcher {
+	site.Names = site.Names.Nested()
+	return &launcher{
+		program: p, pathSpeller: pathSpeller{Site: site}, launch: site.Names.Fresh("launch"),
+		grids: map[*kernel.Operand]string{}, lengths: map[*kernel.Rows]string{},
+	}
+}
+
+func (l *launcher) line(format string, args ...any) { fmt.Fprintf(&l.out, format+"\n", args...) }
+
+func (l *launcher) runtime(function string, args ...string) string {
+	return l.Names.Runtime(function) + "(" + strings.Join(args, ", ") + ")"
+}
+
+func (l *launcher) pass(value string) { l.line("%s", l.runtime("Pass", l.launch, value)) }
+
+func (l *launcher) write(chosen string) string {
+	for _, p := range l.Reached {
+		l.path(p)
+	}
+	l.line("if %s := %s.Launch(%s, %s); %s {", l.launch, l.Session, l.Call, chosen, l.Names.NotNil(l.launch))
+	if l.Reorders {
+		l.line("%s.Require(%s.Parallel())", l.launch, l.Call)
+	}
+	blocks := l.arguments()
+	l.line("%s = %s.RunBlocks(%s)", l.Launched, l.launch, blocks)
+	if l.results.Len() > 0 {
+		l.line("if %s {\n%s}", l.Launched, l.results.String())
+	}
+	if l.Reslices {
+		l.line("if !%s && !%s {\n%s.Flush() // a subslice may reach past the footprint\n}", l.Launched, l.inBounds, l.Session)
+	}
+	for _, o := range l.Operands {
+		if o.Path.Kind() == ir.Struct {
+			l.line("%s.Write(%s) // the host uses fields without asking", l.Session, l.memory(o.Path))
+		}
+	}
+	l.line("}")
+	return l.out.String()
+}
+
+// arguments writes the calls that pass what printer.parameters lists. It returns the number of blocks.
+func (l *launcher) arguments() (blocks string) {
+	l.pass(l.Count)
+	for _, in := range l.Scalars {
+		if p := in.Path; kernel.IsIndirect(p) && (p.Op == ir.Field || p.Op == ir.Deref) {
+			l.line("%s.Unwritten(%s)", l.launch, l.memory(p))
+		}
+		l.pass(l.path(in.Path))
+	}
+	for _, o := range l.Operands {
+		l.operand(o)
+	}
+	l.footprint()
+	l.inBounds = l.Names.Fresh("in bounds")
+	if l.Unhoisted {
+		l.line("%s := %s", l.inBounds, l.Names.Builtin("false"))
+	} else {
+		l.line("%s := %s", l.inBounds, l.allOf([]string{l.bounded}, l.Hoisted))
+	}
+	l.pass("!" + l.inBounds)
+	l.line("%s.MayFail(!%s)", l.launch, l.inBounds)
+	blocks = l.Names.Fresh("blocks")
+	l.line("%s := %s", blocks, l.threads())
+	l.reductions(blocks)
+	return blocks
+}
+
+func (l *launcher) operand(o *kernel.Operand) {
+	if o.Depth() == 0 {
+		l.line("%s.Slice(%s)", l.launch, l.memory(o.Path))
+	} else {
+		l.grids[o] = l.Names.Fresh(o.Var.Name + " grid")
+		l.line("%s := %s", l.grids[o], l.runtime([]string{1: "PassRows", 2: "PassPlanes"}[o.Depth()], l.launch, l.path(o.Path)))
+		if o.Reads.IsEmpty() && o.Writes.IsEmpty() {
+			l.line("_ = %s", l.grids[o])
+		}
+	}
+	if o.Path.Kind() == ir.Slice {
+		l.pass(l.path(o.Path.Length()))
+	}
+}
+
+func (l *launcher) footprint() {
+	var limits []string
+	for _, limit := range l.Limits {
+		args := []string{fmt.Sprint(limit.Bits)}
+		for _, value := range limit.Values {
+			args = append(args, l.integer(value))
+		}
+		limits = append(limits, l.runtime("Modest", args...))
+	}
+	if l.bounded = l.allOf(limits, l.Assumed); len(limits)+len(l.Assumed) > 0 {
+		name := l.Names.Fresh("bounded")
+		if l.line("%s := %s", name, l.bounded); l.Unhoisted {
+			l.line("_ = %s", name)
+		}
+		l.bounded = name
+	}
+	for _, o := range l.Operands {
+		if !o.Writes.Whole {
+			l.use(o, "Reads", o.Reads)
+		}
+		l.use(o, "Writes", o.Writes)
+	}
+}
+
+func (l *launcher) use(o *kernel.Operand, method string, part kernel.Part) {
+	switch {
+	case part.Whole && o.Depth() > 0:
+		l.line("%s.%s(0, %s-1)", l.grids[o], method, l.path(o.Path.Length()))
+	case part.Whole:
+		l.line("%s.%s(%s)", l.launch, method, l.memory(o.Path))
+	default:
+		for _, in := range part.Intervals {
+			if between := l.runtime("Within", l.bounded, l.integer(in.Lo), l.integer(in.Hi)); o.Depth() > 0 {
+				l.line("%s.%s(%s)", l.grids[o], method, between)
+			} else {
+				l.line("%s.%s(%s.Between(%s))", l.launch, method, l.memory(o.Path), between)
+			}
+		}
+	}
+}
+
+// allOf spells the condition that tests hold and that all of nonNegative are.
+func (l *launcher) allOf(tests []string, nonNegative []sym.Poly) string {
+	for _, p := range nonNegative {
+		var greater, lesser sym.Poly
+		for _, t := range p {
+			if t.Coef > 0 {
+				greater = append(greater, t)
+			} else {
+				lesser = lesser.Sub(sym.Poly{t})
+			}
+		}
+		tests = append(tests, l.integer(lesser)+" <= "+l.integer(greater))
+	}
+	if len(tests) == 0 {
+		return l.Names.Builtin("true")
+	}
+	return strings.Join(tests, " && ")
+}
+
+// integer spells p. It first declares the lengths of rows that p needs.
+func (l *launcher) integer(p sym.Poly) string {
+	return (&spell.Speller{Names: l.Names, Trips: l.Count, Quantity: l.quantity}).Int(p)
+}
+
+func (l *launcher) quantity(ref any) string {
+	rows, ok := ref.(*kernel.Rows)
+	if !ok {
+		p := ref.(*ir.Expr)
+		if p.Op == ir.Len || p.Op == ir.Ref && p.Var.Origin != ir.Step && p.Var.Source.Type() == types.Typ[types.Int] {
+			return l.path(p)
+		}
+		return l.builtin("int", l.path(p))
+	}
+	if l.lengths[rows] == "" {
+		method := map[bool]string{false: "Shortest", true: "Longest"}[rows.Longest]
+		l.lengths[rows] = l.Names.Fresh(rows.Of.Var.Name + " " + method)
+		targets := map[bool]string{false: "%s, _", true: "_, %s"}[rows.Inner]
+		l.line(targets+" := %s.%s(%s, %s)", l.lengths[rows], l.grids[rows.Of], method, l.integer(rows.Among.Lo), l.integer(rows.Among.Hi))
+	}
+	return l.lengths[rows]
+}
+
+// threads spells the call that chooses the number of threads for each level.
+func (l *launcher) threads() string {
+	if len(l.Nest.Copies) > 0 {
+		args := []string{fmt.Sprintf("%q", l.entry+gatherEntry), l.Count}
+		for _, own := range l.Nest.Copies {
+			args = append(args, l.memory(l.Operand(own.Of).Path))
+		}
+		return l.launch + ".Replicate(" + strings.Join(args, ", ") + ")"
+	}
+	trips := make([]string, len(l.Levels))
+	apart := ""
+	for depth, level := range l.Levels {
+		if level.Guarded {
+			tests := []string{apart}
+			if apart == "" {
+				tests = []string{l.bounded, "!" + l.launch + ".Overlaps()"}
+			}
+			if apart == "" || len(level.Provided) > 0 {
+				apart = l.Names.Fresh("apart")
+				l.line("%s := %s", apart, l.allOf(tests, level.Provided))
+			}
+		}
+		if trips[depth] = l.integer(level.Trips); apart != "" {
+			trips[depth] = l.runtime("SharedIf", apart, trips[depth])
+		}
+	}
+	var ordered []string
+	for _, depth := range threadOrder(l.Kernel) {
+		ordered = append(ordered, trips[depth])
+	}
+	return l.launch + ".Spread(" + strings.Join(ordered, ", ") + ")"
+}
+
+func (l *launcher) reductions(blocks string) {
+	if len(l.totals) > 0 {
+		l.line("%s.Merge(%q, %s, %d)", l.launch, l.entry+finishEntry, blocks, l.totalsSize)
+	}
+	for _, t := range l.totals {
+		for _, part := range t.parts() {
+			target, result := l.target(t.Reduction, part.isPosition), l.Names.Fresh(part.name+" result")
+			l.line("%s := %s", result, l.runtime("Total", l.launch, target))
+			fmt.Fprintf(&l.results, "%s = %s[0]\n", target, result)
+		}
+	}
+	if len(l.sums) > 0 {
+		l.line("%s.Fold(%q, %s)", l.launch, l.entry+foldEntry, l.Count)
+	}
+	for _, s := range l.sums {
+		target, runs := l.target(s.Reduction, false), l.Names.Fresh(s.name+" runs")
+		op := l.Names.Runtime(map[nest.Form]string{nest.Add: "Sum", nest.Multiply: "Product"}[s.Source.Form])
+		l.line("%s := %s", runs, l.runtime("Terms", l.launch, l.Count, target))
+		fmt.Fprintf(&l.results, "%s = %s\n", target, l.runtime("FoldRuns", op, target, l.Count, runs))
+	}
+}
+
+func (l *launcher) target(r *ir.Reduction, isPosition bool) string {
+	if r.Final != nil {
+		return l.Variable(r.Final)
+	}
+	value, position := l.Target(r.Source)
+	if isPosition {
+		return position
+	}
+	return value
+}

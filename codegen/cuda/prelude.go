@@ -1,0 +1,76 @@
+package cuda
+
+// prelude is the start of every CUDA program. Package opencl has its counterpart.
+const prelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
+typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
+#define KERNEL extern "C" __global__
+#define DEVICE __device__ inline
+#define GLOBAL
+#define THREAD threadIdx.x
+#define BLOCK blockIdx.x
+#define BLOCKS gridDim.x
+#define bitsF32 __float_as_uint
+#define fromBitsF32 __uint_as_float
+#define bitsF64(x) ((u64)__double_as_longlong(x))
+#define fromBitsF64(x) __longlong_as_double((i64)(x))
+#define FLOAT64
+
+// Returns the x of the thread that is span further on in the warp.
+template <class T> DEVICE T shuffleDown(T x, u32 span) {
+	union { T value; u32 words[(sizeof(T) + 3) / 4]; } parts = {x};
+	for (u32 i = 0; i < (sizeof(T) + 3) / 4; i++) parts.words[i] = __shfl_down_sync(0xffffffffu, parts.words[i], span);
+	return parts.value;
+}
+
+// Leaves in thread 0 the merge of all the block's totals.
+#define MERGE_BLOCK(totals) \
+	__shared__ Totals warps[BLOCK_SIZE / 32]; \
+	for (u32 span = 16; span > 0; span /= 2) totals = merge(totals, shuffleDown(totals, span)); \
+	if (THREAD % 32 == 0) warps[THREAD / 32] = totals; \
+	__syncthreads(); \
+	if (THREAD == 0) for (u32 warp = 1; warp < BLOCK_SIZE / 32; warp++) totals = merge(totals, warps[warp]);
+
+// Leaves in the first of each 32 threads the fold of their sums by halves.
+#define FOLD_LANES(T, sum, op) \
+	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
+`
+
+// common follows either prelude. BLOCK_SIZE is the runtime's BlockSize.
+const common = `
+#define BLOCK_SIZE 256
+#define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
+
+// Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
+#define INTEGERS(W) \
+	DEVICE u##W minU##W(u##W x, u##W y) { return x < y ? x : y; } \
+	DEVICE u##W maxU##W(u##W x, u##W y) { return x > y ? x : y; } \
+	DEVICE u##W minI##W(u##W x, u##W y) { return (i##W)x < (i##W)y ? x : y; } \
+	DEVICE u##W maxI##W(u##W x, u##W y) { return (i##W)x > (i##W)y ? x : y; } \
+	DEVICE u##W divI##W(u##W x, u##W y) { return (i##W)y == -1 ? (u##W)(0 - x) : (u##W)((i##W)x / (i##W)y); } \
+	DEVICE u##W remI##W(u##W x, u##W y) { return (i##W)y == -1 ? 0 : (u##W)((i##W)x % (i##W)y); } \
+	DEVICE u##W shlU##W(u##W x, u64 n) { return n < W ? (u##W)((u64)x << n) : 0; } \
+	DEVICE u##W shrU##W(u##W x, u64 n) { return n < W ? (u##W)(x >> n) : 0; } \
+	DEVICE u##W shrI##W(u##W x, u64 n) { return (u##W)((i##W)x >> (n < W ? n : W - 1)); }
+INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
+
+// Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+#define FLOATS(W, INFINITE) \
+	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+typedef float f32;
+FLOATS(32, (u32)0x7f800000)
+#ifdef FLOAT64
+typedef double f64;
+FLOATS(64, (u64)0x7ff0000000000000)
+#endif
+
+// A slice of slices. Its table has a pair for each of them: where it starts, and its length.
+typedef struct { GLOBAL u8 *buffer; GLOBAL const i64 *table; u64 at, len, cap; } Grid;
+DEVICE Grid plane(Grid g, u64 i) {
+	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
+	Grid rows = {g.buffer, g.table, (u64)pair[0], (u64)pair[1], (u64)pair[1]};
+	return rows;
+}
+`

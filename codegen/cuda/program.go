@@ -1,0 +1,198 @@
+package cuda
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/kernel"
+)
+
+// The endings of the entry points that may follow the loop's own.
+const (
+	finishEntry = "Finish"
+	foldEntry   = "Fold"
+	gatherEntry = "Gather"
+)
+
+// program is the text of a kernel, less the prelude, with what its launch must know.
+type program struct {
+	*kernel.Kernel
+	entry, text      string
+	float32, float64 bool
+	totals           []*total
+	totalsSize       int
+	sums             []*orderedSum
+}
+
+func printProgram(k *kernel.Kernel, entry string) *program {
+	p := &printer{
+		Kernel: k, types: typeTable{names: map[string]string{}, usesFloat: map[ir.Kind]bool{}}, out: &strings.Builder{},
+		names: namer{}, variables: map[*ir.Var]string{}, used: map[*ir.Var]bool{}, labels: map[*ir.Block]string{},
+	}
+	ir.Inspect(k.Nest.Body, func(e *ir.Expr) { p.used[e.Var] = true })
+	for _, r := range k.Nest.Reductions {
+		if t := (&total{r, p.names.fresh(r.Name())}); isOrdered(r) {
+			p.sums = append(p.sums, (*orderedSum)(t))
+		} else {
+			p.totals = append(p.totals, t)
+		}
+	}
+	printed := &program{Kernel: k, entry: entry, totals: p.totals, sums: p.sums}
+	if len(p.totals) > 0 {
+		printed.totalsSize = p.totalsType()
+	}
+	p.line("#define PARAMETERS \\\n%s", strings.Join(p.parameters(), ", \\\n"))
+	for _, e := range []struct {
+		needed bool
+		ending string
+		body   func()
+	}{
+		{true, "", p.runIterations}, {len(p.totals) > 0, finishEntry, p.finishTotals},
+		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
+	} {
+		if e.needed {
+			p.line("\nKERNEL void %s%s(PARAMETERS) {", entry, e.ending)
+			e.body()
+			p.line("}")
+		}
+	}
+	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
+	printed.float32, printed.float64 = p.types.usesFloat[ir.Float32], p.types.usesFloat[ir.Float64]
+	return printed
+}
+
+// parameters lists, a group to a line, what launcher.arguments passes.
+func (p *printer) parameters() []string {
+	groups := []string{"u64 count0"}
+	add := func(format string, args ...any) { groups = append(groups, fmt.Sprintf(format, args...)) }
+	for _, in := range p.Scalars {
+		add("u64 %sbits", p.variable(in.Var))
+	}
+	for _, o := range p.Operands {
+		switch name := p.variable(o.Var); {
+		case o.Depth() > 0:
+			add("GLOBAL u8 *%sbuffer, GLOBAL const i64 *%[1]stable, u64 %[1]slen", name)
+		case o.Var.Type.Kind == ir.Slice:
+			add("GLOBAL u8 *%sbuffer, i64 %[1]soffset, u64 %[1]slen", name)
+		default:
+			add("GLOBAL u8 *%sbuffer, i64 %[1]soffset", name)
+		}
+	}
+	add("u64 checked, GLOBAL i64 *failed")
+	for _, depth := range p.threadOrder() {
+		add("u64 threads%d", depth)
+	}
+	for _, own := range p.Nest.Copies {
+		c := p.copied(own)
+		add("GLOBAL %s *%s", c.scalar, c.all)
+	}
+	if len(p.totals) > 0 {
+		add("u64 blocks, GLOBAL Totals *partials")
+	}
+	for _, t := range p.totals {
+		for _, part := range t.parts() {
+			add("u64 %sstart, GLOBAL %s *%[1]sresult", part.name, p.types.scalar(part.kind))
+		}
+	}
+	if len(p.sums) > 0 {
+		add("u64 runLength")
+	}
+	for _, s := range p.sums {
+		add("GLOBAL %s *%sterms, GLOBAL %[1]s *%[2]sruns", p.types.scalar(s.Kind), s.name)
+	}
+	return groups
+}
+
+func (p *printer) threadOrder() []int { return threadOrder(p.Kernel) }
+
+// threadOrder lists the levels, starting with the one in which neighbouring threads differ.
+func threadOrder(k *kernel.Kernel) []int {
+	order := []int{k.Adjacent}
+	for depth := range slices.Backward(k.Levels) {
+		if depth != k.Adjacent {
+			order = append(order, depth)
+		}
+	}
+	return order
+}
+
+// unpack spells the scalar whose bytes an argument holds.
+func (p *printer) unpack(argument string, k ir.Kind) code {
+	switch {
+	case k.IsFloat():
+		return p.bitcast(k.Unsigned(), k, atom(argument))
+	case k.Size() < 8:
+		return cast(p.types.scalar(k), atom(argument))
+	}
+	return atom(argument)
+}
+
+func (p *printer) unpackInputs() {
+	for _, in := range p.Scalars {
+		p.declare(in.Var, p.unpack(p.variable(in.Var)+"bits", in.Var.Type.Kind).text)
+	}
+	for _, o := range p.Operands {
+		name := p.variable(o.Var)
+		if o.Depth() > 0 {
+			p.declare(o.Var, fmt.Sprintf("{%sbuffer, %[1]stable, 0, %[1]slen, %[1]slen}", name))
+			continue
+		}
+		start := fmt.Sprintf("(GLOBAL %s *)(%sbuffer + %[2]soffset)", p.types.name(o.Var.Type.Elem, false), name)
+		if o.Var.Type.Kind == ir.Slice {
+			start = fmt.Sprintf("{%s, %slen, %[2]slen}", start, name)
+		}
+		p.declare(o.Var, start)
+	}
+}
+
+// runIterations prints the body of the loop's own entry point.
+func (p *printer) runIterations() {
+	p.unpackInputs()
+	p.line("const u32 thread = BLOCK * BLOCK_SIZE + THREAD;")
+	order, rest := p.threadOrder(), "thread"
+	last := order[len(order)-1]
+	for _, depth := range order[:len(order)-1] {
+		p.line("const u32 thread%d = %s %% (u32)threads%[1]d;", depth, rest)
+		rest += fmt.Sprintf(" / (u32)threads%d", depth)
+	}
+	p.line("const u32 thread%d = %s;", last, rest)
+	if len(p.totals) > 0 {
+		p.startTotals()
+	}
+	p.line("if (thread%d < threads%[1]d) {", last)
+	for _, own := range p.Nest.Copies {
+		p.startCopy(p.copied(own))
+	}
+	if len(p.Nest.Copies) > 0 {
+		p.line("const u64 share = (count0 + threads0 - 1) / threads0; // one run, so that the copies are in source order")
+		p.line("for (u64 k0 = thread * share; k0 < minU64((thread + 1) * share, count0); k0++) {")
+	} else {
+		p.line("for (u64 k0 = thread0; k0 < count0; k0 += threads0) {")
+	}
+	p.startIteration()
+	p.list(p.Nest.Body)
+	p.line("}\n}\ndone:;")
+	if len(p.totals) > 0 {
+		p.line("MERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;")
+	}
+}
+
+func (p *printer) startIteration() {
+	for _, in := range p.Nest.Inductions {
+		value := atom("k0")
+		if !in.Step.IsInt(1) {
+			value = infix(value, "*", p.expr(in.Step))
+		}
+		if !in.Start.IsInt(0) {
+			value = infix(p.expr(in.Start), "+", value)
+		}
+		if p.used[in.Var] {
+			p.declare(in.Var, value.text)
+		}
+	}
+	for _, v := range p.Nest.Privates {
+		p.declare(v, p.initialiser(ir.Zero(v.Type)))
+	}
+}

@@ -1,0 +1,94 @@
+package cuda
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/names"
+	"github.com/gopar/gopar/internal/nest"
+)
+
+// Site says how the twin spells things just before a loop, once its header has been initialised.
+type Site struct {
+	// Function and Position name the loop for people.
+	Function, Position string
+	Names              *names.Scope
+	// Session and Call are the runtime's, and Launched is a boolean to set if the loop has run.
+	Session, Call, Launched string
+	// Count is the number of iterations, and Ranged the operand of a range.
+	Count, Ranged string
+	// Reorders is set if the loop must sum in source order when it is tiny.
+	Reorders bool
+
+	// Variable spells an outer variable. Start and Step spell an induction's first value and its step.
+	Variable, Start, Step func(*types.Var) string
+	// Target spells the variable of a reduction, and that of its position if it has one.
+	Target func(*nest.Reduction) (value, position string)
+}
+
+// pathSpeller spells paths in Go, and collects the conditions under which they do not panic.
+type pathSpeller struct {
+	Site
+	guards []string // each may rely on those before it
+}
+
+func (s *pathSpeller) guard(condition string) {
+	if !slices.Contains(s.guards, condition) {
+		s.guards = append(s.guards, condition)
+	}
+}
+
+func (s *pathSpeller) builtin(name, arg string) string { return s.Names.Builtin(name) + "(" + arg + ")" }
+
+func (s *pathSpeller) path(p *ir.Expr) string {
+	if p.Op == ir.Ref {
+		return s.variable(p.Var)
+	}
+	x := s.path(p.Args[0])
+	switch p.Op {
+	case ir.Field:
+		return x + "." + p.Args[0].Type.Members[p.Bits].Name
+	case ir.Deref:
+		s.guard(s.Names.NotNil(x))
+		return "(*" + x + ")"
+	case ir.Index:
+		index := p.Args[1].Literal()
+		if p.Args[1].Op == ir.Ref {
+			index = s.path(p.Args[1])
+		}
+		if p.Args[1].Op == ir.Ref || p.Args[0].Kind() == ir.Slice {
+			s.guard(s.builtin("uint", index) + " < " + s.builtin("uint", s.builtin("len", x)))
+		}
+		return x + "[" + index + "]"
+	case ir.IsNil:
+		if p.Args[0].Kind() == ir.Slice {
+			return s.Names.Runtime("IsNil") + "(" + x + ")"
+		}
+		return "!(" + s.Names.NotNil(x) + ")"
+	}
+	return s.builtin(p.Op.String(), x)
+}
+
+func (s *pathSpeller) variable(v *ir.Var) string {
+	switch v.Origin {
+	case ir.Start:
+		return s.Start(v.Source)
+	case ir.Step:
+		return s.Step(v.Source)
+	case ir.Ranged:
+		return s.Ranged
+	}
+	return s.Variable(v.Source)
+}
+
+// memory spells a flat operand as the runtime's Memory.
+func (s *pathSpeller) memory(p *ir.Expr) string {
+	switch p.Kind() {
+	case ir.Slice:
+		return s.Names.Runtime("Elements") + "(" + s.path(p) + ")"
+	case ir.Array:
+		return s.Names.Runtime("Elements") + "(" + s.path(p) + "[:])"
+	}
+	return s.Names.Runtime("Variable") + "(&" + s.path(p) + ")"
+}

@@ -1,0 +1,177 @@
+package cuda
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/kernel"
+)
+
+// printer prints the program of one kernel.
+type printer struct {
+	*kernel.Kernel
+	types     typeTable
+	names     namer
+	variables map[*ir.Var]string
+	used      map[*ir.Var]bool
+	labels    map[*ir.Block]string
+	totals    []*total
+	sums      []*orderedSum
+
+	out *strings.Builder
+	// checked holds the checks that the current statement has made.
+	checked []string
+}
+
+// line prints lines. The program is indented as a whole, afterwards.
+func (p *printer) line(format string, args ...any) { fmt.Fprintf(p.out, format+"\n", args...) }
+
+// collect returns what print prints. Its checks do not count for what follows.
+func (p *printer) collect(write func()) string {
+	outer, checked := p.out, slices.Clone(p.checked)
+	p.out = &strings.Builder{}
+	write()
+	inner := p.out.String()
+	p.out, p.checked = outer, checked
+	return inner
+}
+
+func (p *printer) check(condition code) {
+	if !slices.Contains(p.checked, condition.text) {
+		p.checked = append(p.checked, condition.text)
+		p.line("CHECK(%s)", condition.text)
+	}
+}
+
+func (p *printer) variable(v *ir.Var) string {
+	if p.variables[v] == "" {
+		p.variables[v] = p.names.fresh(v.Name)
+	}
+	return p.variables[v]
+}
+
+func (p *printer) declare(v *ir.Var, value string) {
+	p.line("%s %s = %s;", p.types.name(v.Type, p.IsLocal(v.Ref())), p.variable(v), value)
+}
+
+func (p *printer) list(list []ir.Stmt) {
+	for _, s := range list {
+		p.checked = nil
+		p.stmt(s)
+	}
+	p.checked = nil
+}
+
+func (p *printer) stmt(s ir.Stmt) {
+	switch s := s.(type) {
+	case *ir.Declare:
+		if value := p.initialiser(s.Value); p.used[s.Var] {
+			p.declare(s.Var, value)
+		}
+	case *ir.Assign:
+		p.assign(s)
+	case *ir.If:
+		p.line("if (%s) {", p.expr(s.Cond).text)
+		if p.list(s.Then); len(s.Else) > 0 {
+			p.line("} else {")
+			p.list(s.Else)
+		}
+		p.line("}")
+	case *ir.Loop:
+		p.loop(s)
+	case *ir.Block:
+		p.labels[s] = "end" + strconv.Itoa(len(p.labels)+1)
+		p.line("{")
+		p.list(s.Body)
+		p.line("}\n%s:;", p.labels[s])
+	case *ir.Exit:
+		p.line("goto %s;", p.labels[s.Block])
+	case *ir.Reduce:
+		p.reduce(s)
+	case *ir.Panic:
+		p.line("CHECK(0) // a call of panic")
+	}
+}
+
+func (p *printer) assign(s *ir.Assign) {
+	targets, values := make([]code, len(s.Targets)), make([]code, len(s.Targets))
+	for i, target := range s.Targets {
+		value := s.Values[i]
+		switch {
+		case value.Op == ir.Composite && !value.Kind().IsAggregate() && target.Op == ir.Ref:
+			nothing := &ir.Var{Name: "nil", Type: value.Type}
+			p.line("%s %s = %s;", p.types.name(value.Type, p.IsLocal(target)), p.variable(nothing), p.initialiser(value))
+			values[i] = p.expr(nothing.Ref())
+		case len(s.Targets) == 1:
+			values[i] = p.expr(value)
+		default:
+			values[i] = p.temporary(value)
+		}
+		if len(s.Targets) == 1 || target.Op == ir.Ref {
+			targets[i] = p.expr(target)
+		} else {
+			targets[i] = unary("*", p.temporary(target.Pointer()))
+		}
+	}
+	for i, target := range targets {
+		p.line("%s = %s;", target.text, values[i].text)
+	}
+}
+
+func (p *printer) loop(s *ir.Loop) {
+	if depth := slices.IndexFunc(p.Levels, func(l *kernel.Level) bool { return l.Loop == s }); depth >= 0 {
+		p.sharedLoop(depth)
+		return
+	}
+	var cond code
+	checks := p.collect(func() { cond = p.expr(s.Cond) })
+	post := p.collect(func() { p.list(s.Post) })
+	header, simplePost := cond.text, ""
+	if checks != "" {
+		header = ""
+	}
+	if strings.Count(post, "\n") == 1 {
+		simplePost, post = strings.TrimSuffix(post, ";\n"), ""
+	}
+	p.line("for (; %s; %s) {", header, simplePost)
+	if checks != "" {
+		p.line("%sif (!(%s)) break;", checks, cond.text)
+	}
+	p.list(s.Body)
+	p.line("%s}", post)
+}
+
+// sharedLoop prints an inner loop of which the thread runs every threads-th iteration.
+func (p *printer) sharedLoop(depth int) {
+	level := p.Levels[depth]
+	kind, counter := level.Counter.Type.Kind, atom(p.variable(level.Counter))
+	bound := p.expr(level.Bound)
+	trips := p.apply(ir.Sub, kind, bound, counter)
+	p.line("const u64 first%d = %s, count%[1]d = %[3]s ? %s : 0;", depth, counter.text, p.apply(ir.Lt, kind, counter, bound).text, trips.text)
+	p.line("for (u64 k%d = thread%[1]d; k%[1]d < count%[1]d; k%[1]d += threads%[1]d) {", depth)
+	p.line("%s = first%d + k%[2]d;", counter.text, depth)
+	p.list(level.Loop.Body)
+	p.line("}")
+}
+
+// indent gives each line a tab for each brace that is open.
+func indent(text string) string {
+	var out strings.Builder
+	depth := 0
+	for line := range strings.Lines(text) {
+		line = strings.TrimLeft(line, "\t")
+		if strings.HasPrefix(line, "}") {
+			depth--
+		}
+		if line != "\n" {
+			out.WriteString(strings.Repeat("\t", depth))
+		}
+		if out.WriteString(line); strings.HasSuffix(line, "{\n") {
+			depth++
+		}
+	}
+	return out.String()
+}

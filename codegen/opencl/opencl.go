@@ -1,0 +1,53 @@
+// Package opencl holds what differs between a kernel for OpenCL and one for CUDA: a prelude that
+// defines the same few macros. Package cuda prints the kernels themselves.
+//
+// OpenCL 1.2 has no shuffles, so threads exchange values through local memory. It fuses multiplications
+// and additions unless told not to, and a device may lack float64 altogether.
+package opencl
+
+// Prelude is the start of every program.
+const Prelude = `#pragma OPENCL FP_CONTRACT OFF
+typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
+typedef char i8; typedef short i16; typedef int i32; typedef long i64;
+#define KERNEL __kernel
+#define DEVICE static inline
+#define GLOBAL __global
+#define THREAD ((u32)get_local_id(0))
+#define BLOCK ((u32)get_group_id(0))
+#define BLOCKS ((u32)get_num_groups(0))
+#define bitsF32 as_uint
+#define fromBitsF32 as_float
+#define bitsF64 as_ulong
+#define fromBitsF64 as_double
+#define fabsf fabs
+#define sqrtf sqrt
+#define floorf floor
+#define ceilf ceil
+#define truncf trunc
+#define rintf rint
+#define copysignf copysign
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define FLOAT64
+#endif
+
+// Leaves in thread 0 the merge of all the block's totals.
+#define MERGE_BLOCK(totals) \
+	__local Totals posted[BLOCK_SIZE / 2]; \
+	for (u32 span = BLOCK_SIZE / 2; span > 0; span /= 2) { \
+		if (span <= THREAD && THREAD < 2 * span) posted[THREAD - span] = totals; \
+		barrier(CLK_LOCAL_MEM_FENCE); \
+		if (THREAD < span) totals = merge(totals, posted[THREAD]); \
+		barrier(CLK_LOCAL_MEM_FENCE); \
+	}
+
+// Leaves in the first of each 32 threads the fold of their sums by halves.
+#define FOLD_LANES(T, sum, op) \
+	__local T sum##posted[BLOCK_SIZE]; \
+	for (u32 span = 16; span > 0; span /= 2) { \
+		sum##posted[THREAD] = sum; \
+		barrier(CLK_LOCAL_MEM_FENCE); \
+		if (THREAD % 32 < span) sum = op(sum, sum##posted[THREAD + span]); \
+		barrier(CLK_LOCAL_MEM_FENCE); \
+	}
+`
