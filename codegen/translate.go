@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gopar/gopar/annotate"
+	"github.com/gopar/gopar/codegen/cuda"
 	"github.com/gopar/gopar/codegen/goroutine"
 	"github.com/gopar/gopar/codegen/vector"
 	"github.com/gopar/gopar/internal/actualize"
@@ -40,6 +41,7 @@ func translate(units []unit) (translation, diag.List) {
 		name = strings.TrimSuffix(name, "_test")
 	}
 	kernels := vector.NewUnit(name, scope)
+	devices := map[string]*cuda.Unit{cuda.File: cuda.NewUnit(name, scope), cuda.TestFile: cuda.NewUnit(name+"_test", scope)}
 	callees := map[*source.Program]*actualize.Program{}
 	for _, u := range units {
 		planned, found := plan.New(u.File, u.Directives, canUseAssembly(u.File, name))
@@ -51,7 +53,7 @@ func translate(units []unit) (translation, diag.List) {
 		if diags = append(diags, found...); found.HasErrors() {
 			continue
 		}
-		twin, err := goroutine.Twin(planned, scope, kernels)
+		twin, err := goroutine.Twin(planned, scope, kernels, devices[deviceFile(u.File)])
 		if err != nil {
 			diags.Errorf(u.File.Syntax.Package, "%v", err)
 		}
@@ -61,7 +63,25 @@ func translate(units []unit) (translation, diag.List) {
 	if result.Extra, err = kernels.Files(kernelConstraint(units)); err != nil {
 		diags.Errorf(first.Syntax.Package, "%v", err)
 	}
+	for _, file := range []string{cuda.File, cuda.TestFile} {
+		if text, err := devices[file].Text(kernelConstraint(units)); err != nil {
+			diags.Errorf(first.Syntax.Package, "%v", err)
+		} else if text != nil {
+			if result.Extra == nil {
+				result.Extra = map[string][]byte{}
+			}
+			result.Extra[file] = text
+		}
+	}
 	return result, diags
+}
+
+// deviceFile names the file that holds the device kernels of f's package.
+func deviceFile(f *source.File) string {
+	if isExternalTest(f) {
+		return cuda.TestFile
+	}
+	return cuda.File
 }
 
 func isExternalTest(f *source.File) bool {

@@ -158,29 +158,22 @@ func (o *Ordered[T]) Result() T {
 			}
 		}
 	}
-	total := o.start
 	if length := blockLength(c.iterations); c.byTerm && !Short(c.iterations) {
 		blocks := ceilDiv(len(sums), length)
 		for b := range blocks {
-			sums[b] = o.foldBlock(sums[b*length : min((b+1)*length, len(sums))])
+			sums[b] = foldBlock(o.op, sums[b*length : min((b+1)*length, len(sums))])
 		}
 		sums = sums[:blocks]
 	}
-	if len(sums) > LaneCount && !Short(c.iterations) {
-		return combine(o.op, total, o.foldBlock(sums))
-	}
-	for _, sum := range sums {
-		total = combine(o.op, total, sum)
-	}
-	return total
+	return FoldRuns(o.op, o.start, c.iterations, sums)
 }
 
-func (o *Ordered[T]) foldBlock(terms []T) T {
-	lanes := NewLanes(o.op, o.start)
+func foldBlock[T Number](op Fold, terms []T) T {
+	lanes := NewLanes(op, T(0))
 	for k, term := range terms {
-		lanes[k%LaneCount] = combine(o.op, lanes[k%LaneCount], term)
+		lanes[k%LaneCount] = combine(op, lanes[k%LaneCount], term)
 	}
-	return FoldLanes(o.op, &lanes)
+	return FoldLanes(op, &lanes)
 }
 
 func (o *Ordered[T]) results() (name string, values any) { return o.name, []T{o.Result()} }

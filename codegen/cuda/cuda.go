@@ -47,8 +47,8 @@ import (
 
 // The names of the files that hold the kernels of a package, and those of its external tests.
 const (
-	File     = "device.gopar.go"
-	TestFile = "device.gopar_test.go"
+	File     = "kernels.gopar_device.go"
+	TestFile = "kernels.gopar_device_test.go"
 )
 
 // Unit collects the kernels of one package.

@@ -56,6 +56,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gopar/gopar/codegen/cuda"
 	"github.com/gopar/gopar/codegen/host"
 	"github.com/gopar/gopar/codegen/vector"
 	"github.com/gopar/gopar/internal/names"
@@ -71,6 +72,7 @@ type rewriter struct {
 	text    *splice.File
 	names   *names.Scope // of the current function
 	kernels *vector.Unit
+	devices *cuda.Unit
 	host    host.Code
 
 	// edits are those outside the threaded loops.
@@ -78,9 +80,9 @@ type rewriter struct {
 	results map[*ast.FuncType][]string
 }
 
-// Twin returns the twin of a planned file, and adds its vector kernels to kernels.
-func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit) ([]byte, error) {
-	r := &rewriter{plan: file, info: file.Source.Package.Info, text: splice.New(file.Source), kernels: kernels, results: map[*ast.FuncType][]string{}}
+// Twin returns the twin of a planned file, and adds its vector kernels to kernels and those for devices to devices.
+func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit, devices *cuda.Unit) ([]byte, error) {
+	r := &rewriter{plan: file, info: file.Source.Package.Info, text: splice.New(file.Source), kernels: kernels, devices: devices, results: map[*ast.FuncType][]string{}}
 	scope = scope.Nested()
 	r.host = host.Emit(file.Host, file.Source.Syntax, r.text, scope)
 	var threaded []splice.Edit

@@ -1,9 +1,43 @@
 package goroutine
 
+import (
+	"go/types"
+	"strconv"
+
+	"github.com/gopar/gopar/codegen/cuda"
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/plan"
+	"github.com/gopar/gopar/internal/splice"
+)
+
 // launch writes the attempt to run the loop on a device, and returns the variable that says whether it ran there.
 // If it did not, the host is current for all that the loop reads and writes.
-func (r *renderer) launch(out *code, _ *counting, _ string) (launched string) {
+func (r *renderer) launch(out *code, c *counting, call string) (launched string) {
+	l := r.loop
 	launched = r.names.Fresh("launched")
+	position, _ := strconv.Unquote(r.positionOf(l))
+	site := cuda.Site{
+		Function: l.Function.Name, Position: position, Names: r.names, Session: r.session(), Call: call, Launched: launched,
+		Count: c.count, Ranged: "(" + splice.Plain(c.ranged) + ")", Reorders: l.Order == plan.Reordered,
+		Variable: r.nameInCaller,
+		Start:    r.nameInCaller,
+		Step:     func(v *types.Var) string { return c.steps[v] },
+		Target: func(reduction *nest.Reduction) (value, position string) {
+			u := reduction.Updates[0]
+			if len(u.IndexUses) > 0 {
+				position = splice.Plain(r.source(u.IndexUses[0]))
+			}
+			return splice.Plain(r.source(u.Uses[0])), position
+		},
+	}
 	out.line("%s := %s", launched, r.names.Builtin("false"))
+	out.when(r.names.Runtime("Devices"), func() {
+		out.add(r.devices.Launch(l.Device.Kernels, l.Device.Constants, site))
+		for _, private := range l.Privates {
+			if private.Kind == plan.Advanced && private.Kept {
+				out.when(launched, func() { out.line("%s = %s", r.nameInCaller(private.Var), r.valueAt(c, private.Var, c.count)) })
+			}
+		}
+	})
 	return launched
 }

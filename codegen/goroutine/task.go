@@ -155,9 +155,9 @@ func (t *task) shareHeader() {
 }
 
 // nameInCaller spells a variable that may belong to another package.
-func (t *task) nameInCaller(v *types.Var) string {
-	if v.Pkg() != t.plan.Source.Package.Types {
-		return t.loop.Name(v)
+func (r *renderer) nameInCaller(v *types.Var) string {
+	if v.Pkg() != r.plan.Source.Package.Types {
+		return r.loop.Name(v)
 	}
 	return v.Name()
 }

@@ -1,12 +1,10 @@
 package vector
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gopar/gopar/internal/ir"
@@ -21,7 +19,9 @@ const maxSpelling = 2000
 func (k *Kernel) call(wrapper string, site Site) string {
 	s := k.newSpeller(site)
 	for _, c := range k.constants {
-		s.guardConstant(c)
+		if unchanged := c.Unchanged(s.names); unchanged != "" {
+			s.guard(unchanged)
+		}
 	}
 	for _, in := range k.instances {
 		for _, access := range in.Accesses {
@@ -82,19 +82,6 @@ func (s *speller) refuse(e *ir.Expr, format string, args ...any) {
 func (s *speller) guard(condition string) {
 	if !slices.Contains(s.guards, condition) {
 		s.guards = append(s.guards, condition)
-	}
-}
-
-// guardConstant leaves the loop to Go if c is no longer what the kernel has built in.
-func (s *speller) guardConstant(c lower.Constant) {
-	x, _ := constant.Float64Val(constant.ToFloat(c.Value))
-	switch kind := c.Value.Kind(); {
-	case kind == constant.Bool:
-		s.guard(c.Spelling + " == " + s.names.Builtin(c.Value.String()))
-	case kind == constant.Int && math.Abs(x) <= math.MaxInt32: // so it fits on any architecture
-		s.guard(c.Spelling + " == " + c.Value.ExactString())
-	case (kind == constant.Int || kind == constant.Float) && !math.IsInf(x, 0):
-		s.guard(s.converted(ir.Float64, primary(c.Spelling)).text + " == " + strconv.FormatFloat(x, 'g', -1, 64))
 	}
 }
 

@@ -37,6 +37,8 @@ func (e *Expr) String() string {
 		return args[0] + "." + e.Args[0].Type.Members[e.Bits].Name
 	case e.Op == Convert:
 		return e.Type.String() + "(" + args[0] + ")"
+	case e.Op == Library:
+		return "math." + Functions[e.Bits].Go + "(" + strings.Join(args, ", ") + ")"
 	case e.Op == Composite:
 		return e.Type.String() + "{" + strings.Join(args, ", ") + "}"
 	case !e.Op.IsOperator():

@@ -5,10 +5,13 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/gopar/gopar/internal/names"
 	"github.com/gopar/gopar/internal/nest"
 	"github.com/gopar/gopar/internal/source"
 )
@@ -17,6 +20,20 @@ import (
 type Constant struct {
 	Spelling string // as the loop has it
 	Value    constant.Value
+}
+
+// Unchanged spells the condition that c is still what a kernel has built in, or returns "" if that cannot be tested.
+func (c Constant) Unchanged(scope *names.Scope) string {
+	x, _ := constant.Float64Val(constant.ToFloat(c.Value))
+	switch kind := c.Value.Kind(); {
+	case kind == constant.Bool:
+		return c.Spelling + " == " + scope.Builtin(c.Value.String())
+	case kind == constant.Int && math.Abs(x) <= math.MaxInt32: // so it fits on any architecture
+		return c.Spelling + " == " + c.Value.ExactString()
+	case (kind == constant.Int || kind == constant.Float) && !math.IsInf(x, 0):
+		return scope.Builtin("float64") + "(" + c.Spelling + ") == " + strconv.FormatFloat(x, 'g', -1, 64)
+	}
+	return ""
 }
 
 // ForeignConstants lists the constants that the loop's body names and that

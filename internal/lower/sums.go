@@ -22,6 +22,9 @@ func foldOf(r *nest.Reduction, kind ir.Kind) (op ir.Op, identity *ir.Expr) {
 	if r.Form == nest.Multiply {
 		return ir.Mul, ir.Number(kind, 1)
 	}
+	if !kind.IsFloat() { // an instance of a generic sum
+		return ir.Add, ir.Number(kind, 0)
+	}
 	return ir.Add, ir.FloatConst(kind, math.Copysign(0, -1))
 }
 

@@ -27,6 +27,8 @@ type Speller struct {
 	// Variable spells a variable of the loop's own package, and Source one of the user's expressions.
 	Variable func(*types.Var) string
 	Source   func(ast.Expr) string
+	// Quantity, if set, takes the place of Source, for atoms that stand for something else than the user's expressions.
+	Quantity func(ref any) string
 	// Trips is the loop's number of iterations. Iteration, if set, is the number of one of them;
 	// otherwise each counter stands for the middle of its range.
 	Trips, Iteration string
@@ -120,6 +122,9 @@ func (s *Speller) atom(a *sym.Atom) string {
 		}
 		return "(" + s.operand(a.Lo[0].Add(a.Hi[0])) + "/2)"
 	case sym.Source:
+		if s.Quantity != nil {
+			return s.Quantity(a.Ref)
+		}
 		return s.call("int", s.Source(a.Ref.(ast.Expr)))
 	case sym.Load:
 		return s.load(s.Place(a.Ref.(footprint.Place), nil))

@@ -136,6 +136,13 @@ func newGrids(rows, cols int) (a, b [][]float32) {
 // relax replaces each inner element of b with the mean of its four neighbours,
 // until no element changes by tol or more. a holds the previous state.
 func relax(a, b [][]float32, maxIter int, tol float32) {
+	var goparSession *gopar.Session
+	if gopar.Devices {
+		goparSession = gopar.Enter()
+//line jacobi.go:30
+		defer goparSession.Leave()
+	}
+//line jacobi.go:31
 	rows, cols := len(a), len(a[0])
 	{
 		goparRowsChecked := -1 // the rows cannot change in this loop, so one check serves
@@ -178,7 +185,39 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								goparCall.Require(goparRowsChecked == goparN)
 							}
 						}
-						if goparCall.Parallel() {
+						goparLaunched := false
+						if gopar.Devices {
+							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel1, OpenCL: goparOpenCLPrelude + goparRelaxKernel1, Name: "goparRelaxLoop1", Float32: true}
+							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+								gopar.Pass(goparLaunch, goparN)
+								gopar.Pass(goparLaunch, i)
+								gopar.Pass(goparLaunch, cols)
+								goparBGrid := gopar.PassRows(goparLaunch, b)
+								gopar.Pass(goparLaunch, len(b))
+								goparAGrid := gopar.PassRows(goparLaunch, a)
+								gopar.Pass(goparLaunch, len(a))
+								goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
+								goparAShortest, _ := goparAGrid.Shortest(i, goparN+i-1)
+								goparBounded := gopar.Modest(40, cols, i, goparN, goparBShortest, goparAShortest)
+								goparBGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
+								goparAGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
+								goparAGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
+								goparInBounds := goparBounded && 0 <= i && goparN+i <= len(b) && cols <= goparBShortest+1 && goparN+i <= len(a) && cols <= goparAShortest+1
+								gopar.Pass(goparLaunch, !goparInBounds)
+								goparLaunch.MayFail(!goparInBounds)
+								goparApart := goparBounded && !goparLaunch.Overlaps()
+								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
+								goparLaunch.Merge("goparRelaxLoop1Finish", goparBlocks, 8)
+								goparEpsResult := gopar.Total(goparLaunch, eps)
+								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+								if goparLaunched {
+									eps = goparEpsResult[0]
+								}
+							}
+						}
+						if goparLaunched {
+							goparCall.End()
+						} else if goparCall.Parallel() {
 //line jacobi.go:40
 							goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
 							goparFirstICell := gopar.Share(goparCall, i)
@@ -298,7 +337,35 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								goparCall.Require(goparRowsChecked_2 == goparN)
 							}
 						}
-						if goparCall.Parallel() {
+						goparLaunched := false
+						if gopar.Devices {
+							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel2, OpenCL: goparOpenCLPrelude + goparRelaxKernel2, Name: "goparRelaxLoop2", Float32: true}
+							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+								gopar.Pass(goparLaunch, goparN)
+								gopar.Pass(goparLaunch, i)
+								gopar.Pass(goparLaunch, cols)
+								goparBGrid := gopar.PassRows(goparLaunch, b)
+								gopar.Pass(goparLaunch, len(b))
+								goparAGrid := gopar.PassRows(goparLaunch, a)
+								gopar.Pass(goparLaunch, len(a))
+								goparAShortest, _ := goparAGrid.Shortest(i-1, goparN+i-2)
+								goparAShortest_2, _ := goparAGrid.Shortest(i, goparN+i-1)
+								goparAShortest_3, _ := goparAGrid.Shortest(i+1, goparN+i)
+								goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
+								goparBounded := gopar.Modest(40, cols, i, goparN, goparAShortest, goparAShortest_2, goparAShortest_3, goparBShortest)
+								goparBGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
+								goparAGrid.Reads(gopar.Within(goparBounded, i-1, goparN+i))
+								goparInBounds := goparBounded && 1 <= i && goparN+i+1 <= len(a) && cols <= goparAShortest+1 && cols <= goparAShortest_2 && cols <= goparAShortest_3+1 && goparN+i <= len(b) && cols <= goparBShortest+1
+								gopar.Pass(goparLaunch, !goparInBounds)
+								goparLaunch.MayFail(!goparInBounds)
+								goparApart := goparBounded && !goparLaunch.Overlaps()
+								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
+								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							}
+						}
+						if goparLaunched {
+							goparCall.End()
+						} else if goparCall.Parallel() {
 							goparFirstICell := gopar.Share(goparCall, i)
 							goparColsCell := gopar.Share(goparCall, cols)
 							goparBCell := gopar.Share(goparCall, b)
@@ -402,6 +469,13 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 		}
 	}
 //line jacobi.go:56
+}
+
+// Data may stay on a device while these functions are called.
+func init() {
+	if gopar.Devices {
+		gopar.DeclareAware("main", "relax")
+	}
 }
 
 // This file needs a gopar runtime that is new enough to have this constant.

@@ -106,7 +106,14 @@ func newInputs[T number](n int) (a, b []T) {
 
 // multiply sets c to the product of a and b. All three are n × n, row by row.
 func multiply[T number](c, a, b []T, n int) {
+	var goparSession *gopar.Session
+	if gopar.Devices {
+		goparSession = gopar.Enter()
+//line matmul.go:27
+		defer goparSession.Leave()
+	}
 	//par:region
+//line matmul.go:29
 	{
 		//par:parallel
 		{
@@ -126,7 +133,45 @@ func multiply[T number](c, a, b []T, n int) {
 						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
 				}
 			}
-			if goparCall.Parallel() {
+			goparLaunched := false
+			if gopar.Devices {
+				goparVariant, goparKernel := 0, gopar.Kernel{}
+				switch {
+				case gopar.KindOf[T]() == "float64":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float64, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float64, Name: "goparMultiplyLoop1", Float64: true}
+				case gopar.KindOf[T]() == "float32":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float32, Name: "goparMultiplyLoop1", Float32: true}
+				case gopar.KindOf[T]() == "int32":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Int32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Int32, Name: "goparMultiplyLoop1"}
+				}
+				if goparVariant == 1 {
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						gopar.Pass(goparLaunch, goparN)
+						gopar.Pass(goparLaunch, n)
+						goparLaunch.Slice(gopar.Elements(a))
+						gopar.Pass(goparLaunch, len(a))
+						goparLaunch.Slice(gopar.Elements(b))
+						gopar.Pass(goparLaunch, len(b))
+						goparLaunch.Slice(gopar.Elements(c))
+						gopar.Pass(goparLaunch, len(c))
+						goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
+						goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
+						goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
+						gopar.Pass(goparLaunch, !goparInBounds)
+						goparLaunch.MayFail(!goparInBounds)
+						goparApart := goparBounded && !goparLaunch.Overlaps()
+						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+					}
+				} else {
+					goparSession.Flush()
+				}
+			}
+			if goparLaunched {
+				goparCall.End()
+			} else if goparCall.Parallel() {
 				goparNCell := gopar.Share(goparCall, n)
 				goparCCell := gopar.Share(goparCall, c)
 				goparACell := gopar.Share(goparCall, a)
@@ -186,6 +231,13 @@ func multiply[T number](c, a, b []T, n int) {
 			}
 		}
 //line matmul.go:40
+	}
+}
+
+// Data may stay on a device while these functions are called.
+func init() {
+	if gopar.Devices {
+		gopar.DeclareAware("main", "multiply")
 	}
 }
 

@@ -32,6 +32,8 @@ const (
 	// Reversed is plain Go that runs the annotated loop's iterations last to
 	// first. It cannot express a cancel.
 	Reversed
+	// InRegion makes the nest's function a region.
+	InRegion
 )
 
 func (n *Nest) name() string { return fmt.Sprint("nest", n.Number) }
@@ -57,6 +59,9 @@ func (n *Nest) Source(v Variant) string {
 	}
 	var text lines
 	text.add("// %s: %s.", n.function(), n.Label())
+	if v == InRegion {
+		text.add("//par:region")
+	}
 	text.add("func %s%s(%s) %s {", n.name(), typeParams, strings.Join(params, ", "), k.result)
 	text = slices.Concat(text, k.before, k.loop(v), k.after)
 	if k.result != "" {

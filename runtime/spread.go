@@ -1,0 +1,158 @@
+package runtime
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+	"strconv"
+)
+
+// BlockSize is the number of threads in each block of a kernel. Launches have one axis.
+const BlockSize = 256
+
+const (
+	// maxThreads fills the largest GPU several times over. A thread of a longer loop takes more iterations.
+	maxThreads = 1 << 21
+	// These bound the threads that each have a copy of an array, and the memory of those copies.
+	maxReplicas       = 1 << 14
+	maxReplicaBytes   = 64 << 20
+	ampleReplicaBytes = 64 << 10
+)
+
+func blocksFor(threads int) int { return max(ceilDiv(threads, BlockSize), 1) }
+
+func (l *Launch) then(name string, blocks int) { l.Then(name, Dim{X: blocks}, Dim{X: BlockSize}) }
+
+// RunBlocks is Run for so many blocks of BlockSize threads.
+func (l *Launch) RunBlocks(blocks int) bool {
+	l.Require(bits.UintSize == 64) // kernels lay out memory for that size of int
+	return l.Run(Dim{X: blocks}, Dim{X: BlockSize})
+}
+
+// Spread adds an argument for each level of a nest: the number of threads that share its
+// iterations. Neighbouring threads differ in the first. It returns the number of blocks.
+func (l *Launch) Spread(trips ...int) (blocks int) {
+	total := 1
+	for level, count := range trips {
+		threads := min(max(count, 1), maxThreads/total)
+		if level == 0 && threads > LaneCount { // so that no warp straddles two rows
+			threads = ceilDiv(threads, LaneCount) * LaneCount
+		}
+		Pass(l, threads)
+		total *= threads
+	}
+	return blocksFor(total)
+}
+
+// SharedIf returns the trips to give to Spread for a level that must run in source order unless apart is set.
+func SharedIf(apart bool, trips int) int {
+	if !apart {
+		return 1
+	}
+	return trips
+}
+
+// Replicate is Spread for a loop in which each thread has a copy of some arrays, and one run of the iterations.
+// It adds the number of threads, none of them idle, and a buffer for the copies of each array. The entry
+// point gather merges them. The number depends only on the sizes, since it shows in a float sum.
+func (l *Launch) Replicate(gather string, iterations int, arrays ...Memory) (blocks int) {
+	l.Require(iterations > 0)
+	iterations = max(iterations, 1)
+	bytes := 1
+	for _, m := range arrays {
+		bytes += int(m.end() - m.start())
+	}
+	// Filling and merging the copies should not take much longer than the loop.
+	budget := max(min(iterations, maxReplicaBytes/BlockSize)*BlockSize, ampleReplicaBytes)
+	threads := max(min(iterations, maxReplicas, budget/bytes), 1)
+	threads = ceilDiv(iterations, ceilDiv(iterations, threads))
+	Pass(l, threads)
+	for _, m := range arrays {
+		l.Scratch(threads * int(m.end()-m.start()))
+	}
+	l.then(gather, blocksFor(min(bytes/4, maxThreads)))
+	return blocksFor(threads)
+}
+
+// Merge adds two arguments: blocks, and a buffer in which each leaves its totals, of at most size bytes.
+// The entry point finish merges them.
+func (l *Launch) Merge(finish string, blocks, size int) {
+	Pass(l, blocks)
+	l.Scratch(blocks * size)
+	l.then(finish, 1)
+}
+
+// Total adds two arguments: a variable's value, and a buffer for its value after the loop, which Run copies to result[0].
+func Total[T any](l *Launch, value T) (result []T) {
+	Pass(l, value)
+	return Results[T](l, 1)
+}
+
+// runLength returns how many terms of an ordered sum a device folds into one.
+func runLength(iterations int) int {
+	if Short(iterations) {
+		return 1
+	}
+	return blockLength(iterations)
+}
+
+// Fold adds one argument: the number of terms in each run that the entry point fold sums in lanes.
+func (l *Launch) Fold(fold string, iterations int) {
+	Pass(l, runLength(iterations))
+	l.then(fold, blocksFor(ceilDiv(iterations, runLength(iterations))*LaneCount))
+}
+
+// Terms adds two arguments: a buffer for each iteration's term of an ordered
+// sum, and one for the sums of their runs, which Run copies to the result.
+func Terms[T Number](l *Launch, iterations int, _ T) (runs []T) {
+	fits := iterations <= math.MaxInt/sizeOf[T]()/2
+	l.Require(fits)
+	l.Scratch(SharedIf(fits, iterations) * sizeOf[T]())
+	return Results[T](l, ceilDiv(iterations, runLength(iterations)))
+}
+
+// FoldRuns returns the value of a variable that held start, after a device has summed the runs of its terms.
+func FoldRuns[T Number](op Fold, start T, iterations int, runs []T) T {
+	if len(runs) > LaneCount && !Short(iterations) {
+		return combine(op, start, foldBlock(op, runs))
+	}
+	for _, sum := range runs {
+		start = combine(op, start, sum)
+	}
+	return start
+}
+
+// Modest reports whether the magnitude of each of values is below 2 to the power width.
+func Modest(width int, values ...int) bool {
+	for _, v := range values {
+		if limit := int64(1) << width; int64(v) >= limit || int64(v) <= -limit {
+			return false
+		}
+	}
+	return true
+}
+
+// Within returns lo and hi if they are known to bound a subscript, and otherwise bounds that include any.
+func Within(known bool, lo, hi int) (int, int) {
+	if !known {
+		return 0, math.MaxInt - 1
+	}
+	return lo, hi
+}
+
+// IsNil reports whether s is nil, in a package that may have another nil.
+func IsNil[S ~[]E, E any](s S) bool { return s == nil }
+
+// KindOf names the sized type that T is stored as, such as "int64" for an int. It chooses a generic loop's kernel.
+func KindOf[T any]() string {
+	switch kind := reflect.TypeFor[T]().Kind(); kind { //nolint:exhaustive // the others name themselves
+	case reflect.Int:
+		return intName
+	case reflect.Uint, reflect.Uintptr:
+		return uintName
+	default:
+		return kind.String()
+	}
+}
+
+var intName, uintName = "int" + strconv.Itoa(bits.UintSize), "uint" + strconv.Itoa(bits.UintSize)

@@ -1,0 +1,61 @@
+package programs
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gopar/gopar/tests/harness"
+)
+
+// onDevice runs a program both ways, and returns what the trace holds of each category.
+func onDevice(t *testing.T, module *harness.Module, pkg string, device harness.Config, args ...string) map[harness.Category][]harness.Event {
+	t.Helper()
+	want := module.Build(t, pkg, harness.Sequential).Run(t, args...)
+	want.MustSucceed(t)
+	got, events := module.Build(t, pkg, device).Trace(t, args...)
+	got.MustSucceed(t)
+	if diff := cmp.Diff(want.Stdout, got.Stdout); diff != "" {
+		t.Errorf("%s %q: output differs (-sequential +device):\n%s", pkg, args, diff)
+	}
+	byCategory := map[harness.Category][]harness.Event{}
+	for _, e := range events {
+		byCategory[e.Category] = append(byCategory[e.Category], e)
+	}
+	return byCategory
+}
+
+// TestSamplesOnDevices runs the committed twins.
+func TestSamplesOnDevices(t *testing.T) {
+	for _, device := range harness.Devices(t) {
+		module := harness.NewModule(t)
+		for _, sample := range []string{"jacobi", "matmul"} {
+			module.Copy(t, filepath.Join(harness.Root(t), "samples", sample), sample)
+		}
+		t.Run("jacobi/"+device.String(), func(t *testing.T) {
+			const rows, cols, iterations, grid = 70, 90, 12, 70 * 90 * 4
+			trace := onDevice(t, module, "./jacobi", device, "-rows", fmt.Sprint(rows), "-cols", fmt.Sprint(cols), "-iters", fmt.Sprint(iterations))
+			if launches := len(trace[device.DeviceCategory()]); launches != 2*iterations {
+				t.Errorf("%d loops ran on the device, want %d", launches, 2*iterations)
+			}
+			for _, direction := range []harness.Category{harness.Upload, harness.Download} {
+				var bytes int64
+				for _, e := range trace[direction] {
+					bytes += e.Args.Bytes
+				}
+				if bytes < grid || bytes > 2*grid {
+					t.Errorf("%d bytes in %ss, want each grid of %d at most once", bytes, direction, grid)
+				}
+			}
+		})
+		t.Run("matmul/"+device.String(), func(t *testing.T) {
+			for _, elements := range []string{"int32", "float32", "float64"} {
+				if trace := onDevice(t, module, "./matmul", device, "-n", "67", "-type", elements); len(trace[device.DeviceCategory()]) != 1 {
+					t.Errorf("%s: %d loops ran on the device, want 1", elements, len(trace[device.DeviceCategory()]))
+				}
+			}
+		})
+	}
+}
