@@ -47,6 +47,9 @@ func (s *Session) Launch(c *Call, k Kernel) *Launch {
 		s.inner().Surrender() // unless the guards have passed, the footprint may not hold
 		return nil
 	}
+	if s.inner().Ignores(c.work) {
+		return nil
+	}
 	l := (*Launch)(s.inner().Launch(device.Loop{Name: c.name, Iterations: c.iterations, Work: c.work, OnDevice: &c.onDevice}, device.Kernel(k)))
 	l.Require(!c.alone)
 	return l

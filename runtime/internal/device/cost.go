@@ -42,17 +42,27 @@ func transferCost(bytes int) nanoseconds {
 	return transferTime + float64(bytes)/linkSpeed
 }
 
+func (e *Engine) timeOnCPU(work float64) nanoseconds {
+	alone := work / coreSpeed
+	if alone <= launchTime {
+		return alone
+	}
+	return alone / float64(e.config.Workers())
+}
+
+// Ignores reports whether a loop of so much work can go straight to the CPU, whatever its footprint.
+func (s *Session) Ignores(work float64) bool {
+	e := s.engine
+	return !s.Holds() && (e.absent.Load() || e.config.Policy == WhenItPays && e.timeOnCPU(work) <= launchTime)
+}
+
 // gain is the time that the device saves on the loop if its data is in place.
 func (l *Launch) gain() nanoseconds {
-	onCPU := l.loop.Work / coreSpeed
-	if onCPU > launchTime {
-		onCPU /= float64(l.session.engine.config.Workers())
-	}
 	onDevice := launchTime*float64(len(l.steps)) + l.loop.Work/deviceSpeed
 	for _, b := range l.buffers {
 		onDevice += transferCost(len(b.host))
 	}
-	return onCPU - onDevice
+	return l.session.engine.timeOnCPU(l.loop.Work) - onDevice
 }
 
 // measure returns the size of u, and how much of it is valid and dirty.

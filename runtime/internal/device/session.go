@@ -107,8 +107,8 @@ func (s *Session) Flush() {
 
 // Surrender is Flush for resident memory too. It comes before a loop whose footprint is not known.
 func (s *Session) Surrender() {
-	s.Flush()
 	if e := s.engine; s.Holds() {
+		s.Flush()
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.evict(&e.resident.store, e.resident.blocks...)
