@@ -105,6 +105,13 @@ func (s *Session) DirectIf(aware bool) {
 	}
 }
 
+// Surrender is Flush for resident memory too. It comes before a region's loop that stays on the CPU, and may touch anything.
+func (s *Session) Surrender() {
+	if Devices && s != nil {
+		s.inner().Surrender()
+	}
+}
+
 // After returns the result of a call that may have used a device, once
 // guard has made the host current for the rest of the statement.
 func After[T any](result T, guard func()) T {

@@ -136,7 +136,11 @@ func (e *emitter) site(site actualize.Site) {
 // guard spells a guard as one statement.
 func (e *emitter) guard(g actualize.Guard) string {
 	if g.Flush != "" {
-		return fmt.Sprintf("if %s {\n%s.Flush() // %s\n}", e.devices(), e.Session, g.Flush)
+		method := "Flush"
+		if g.Surrender {
+			method = "Surrender"
+		}
+		return fmt.Sprintf("if %s {\n%s.%s() // %s\n}", e.devices(), e.Session, method, g.Flush)
 	}
 	var accesses strings.Builder
 	whileHeld := " && " + e.Session + ".Holds()"

@@ -84,8 +84,10 @@ const (
 
 // Guard is what must happen before some host code runs.
 type Guard struct {
-	// Flush, if not empty, says why the code may touch any memory. The other fields are then unset.
+	// Flush, if not empty, says why the code may touch any memory. Only Surrender may then be set.
 	Flush string
+	// Surrender extends a flush to resident memory, which the user has no reason to mark for a region's own loop.
+	Surrender bool
 	// Accesses are in an order in which no subscript is computed from stale data.
 	Accesses []Access
 	// Ranged, if set, is the operand of a range loop that is about to read its next element.

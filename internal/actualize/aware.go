@@ -48,7 +48,9 @@ type function struct {
 type directives struct {
 	*annotate.File
 	loops map[ast.Node]*annotate.Loop
-	twin  bool
+	// inRegions lists the annotated loops that some region holds.
+	inRegions []ast.Stmt
+	twin      bool
 }
 
 func (p *Program) directivesOf(file *source.File) *directives {
@@ -62,6 +64,9 @@ func (p *Program) directivesOf(file *source.File) *directives {
 	}
 	for _, l := range d.Loops {
 		d.loops[l.Stmt] = l
+		if slices.ContainsFunc(d.Regions, func(r *annotate.Region) bool { return nest.Within(l.Stmt.Pos(), r.Node) }) {
+			d.inRegions = append(d.inRegions, l.Stmt)
+		}
 	}
 	p.directives[file] = d
 	return d
@@ -209,11 +214,8 @@ func (p *Program) deserves(f *function, inLoops bool) bool {
 func (p *Program) holdsDirective(f *function) bool {
 	d := p.directivesOf(f.file)
 	return slices.ContainsFunc(d.Marks, func(m *annotate.Mark) bool { return f.owns(p, m.Pos) }) ||
-		slices.ContainsFunc(d.Regions, func(r *annotate.Region) bool {
-			return f.owns(p, r.Node.Pos()) || slices.ContainsFunc(d.Loops, func(l *annotate.Loop) bool {
-				return nest.Within(l.Stmt.Pos(), r.Node) && f.owns(p, l.Stmt.Pos())
-			})
-		})
+		slices.ContainsFunc(d.Regions, func(r *annotate.Region) bool { return f.owns(p, r.Node.Pos()) }) ||
+		slices.ContainsFunc(d.inRegions, func(l ast.Stmt) bool { return f.owns(p, l.Pos()) })
 }
 
 func (p *Program) scanBody(f *function) *scan {

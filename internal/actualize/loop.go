@@ -19,7 +19,7 @@ func (p *placer) loop(n ast.Stmt, pos token.Pos) {
 	s.stmt(n)
 	p.results(s, n)
 	if isReplaced || !p.holdsDevice(n) && !slices.ContainsFunc(s.launches, func(l launch) bool { return l.likely }) {
-		p.hoist(s, pos)
+		p.hoist(s, n, pos)
 		p.passBy(n)
 		return
 	}
@@ -31,12 +31,14 @@ func (p *placer) loop(n ast.Stmt, pos token.Pos) {
 	}
 }
 
-// hoist places one guard for all of the scanned code, whose calls must then leave nothing on a device.
-func (p *placer) hoist(s *scan, pos token.Pos) {
+// hoist places one guard for all of a scanned loop, whose calls must then leave nothing on a device.
+func (p *placer) hoist(s *scan, loop ast.Stmt, pos token.Pos) {
 	for _, l := range s.launches {
 		s.unseen(l.call)
 	}
-	p.add(Site{Pos: pos, Guard: s.guard(pos)})
+	guard := s.guard(pos)
+	guard.Surrender = guard.Flush != "" && slices.ContainsFunc(p.program.directivesOf(p.file).inRegions, func(l ast.Stmt) bool { return nest.Within(l.Pos(), loop) })
+	p.add(Site{Pos: pos, Guard: guard})
 }
 
 // passBy handles what a quiet loop may do later or elsewhere: its deferred calls, and its jumps to guarded labels.
@@ -78,7 +80,7 @@ func (p *placer) deviceLoop(n ast.Stmt, pos token.Pos) {
 	s.accesses, s.opaque, s.launches = append(s.accesses[:header], inBody...), opaque, launches
 	// The iterations are independent, so none changes what these places are computed from.
 	s.written = 0
-	p.hoist(s, pos)
+	p.hoist(s, n, pos)
 	if p.yielding {
 		p.add(Site{Kind: After, Pos: n.End(), Guard: Guard{Flush: "the iterator may look"}})
 	}

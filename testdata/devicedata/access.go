@@ -351,7 +351,7 @@ func inAnnotatedLoops() {
 	g := grid(3, 4)
 	bumpRows(g)
 	//par:parallel
-	for i := range g { // want a warning, or not
+	for i := range g {
 		bump(g[i])
 	}
 	bump(x)

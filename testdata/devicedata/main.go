@@ -1,6 +1,6 @@
 // Devicedata mixes host code with loops on a device, in every way that could leave one side with old data.
 //
-// Without arguments it runs all cases. "devicedata NAME N" runs a solver for N iterations.
+// Without arguments it runs all cases, to which the test adds random ones. "devicedata NAME N" runs a solver for N iterations.
 package main
 
 import (
@@ -9,10 +9,12 @@ import (
 	"strconv"
 )
 
-var cases = []struct {
+type testCase struct {
 	name string
 	run  func()
-}{
+}
+
+var cases = []testCase{
 	{"index", byIndex}, {"subslice", bySubslice}, {"pointer", byPointer}, {"closure", byClosure},
 	{"interface", byInterface}, {"global", byGlobal}, {"builtin", byBuiltin}, {"library", byLibrary},
 	{"helper", byHelper}, {"headers", inHeaders}, {"ranges", inRanges}, {"mid-statement", inMidStatement},

@@ -240,6 +240,18 @@ func marks() {
 	bumpRows(g.rows)
 	fmt.Println(sum(w), g.rows[1][0])
 
+	// A region's loop needs no mark, even if it stays on the CPU.
+	byKey, seen := map[int][]int{0: w}, make([]int, len(w))
+	bump(w)
+	//par:region
+	{
+		//par:parallel independent
+		for i := range seen { // want a warning
+			seen[i] = byKey[0][i]
+		}
+	}
+	fmt.Println(seen)
+
 	// Without resident, the marks change nothing.
 	x := ramp(4)
 	bump(x)

@@ -29,6 +29,7 @@ func translated(t *testing.T) *harness.Module {
 	shared.once.Do(func() {
 		module := harness.NewModule(t)
 		module.Copy(t, harness.Testdata(t, "devicedata"), ".")
+		module.Write(t, "random.go", randomHostCode(*seed, *functions))
 		shared.generation = module.Generate(t)
 		shared.generation.MustSucceed(t)
 		shared.module = module
