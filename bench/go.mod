@@ -8,10 +8,14 @@ require (
 )
 
 require (
+	github.com/ebitengine/purego v0.11.3 // indirect
+	github.com/google/uuid v1.1.1 // indirect
 	github.com/mmcloughlin/avo v0.6.0 // indirect
+	github.com/pkg/errors v0.9.1 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
+	gorgonia.org/cu v0.9.6 // indirect
 )
 
 tool github.com/gopar/gopar/cmd/gopar
