@@ -38,12 +38,23 @@ type Launch device.Launch
 
 func (l *Launch) inner() *device.Launch { return (*device.Launch)(l) }
 
+// Small stands for the function Small before a loop that has a kernel. Even a short
+// loop needs a Call if the device may have its data, or is to run all that it can.
+func (s *Session) Small(work float64) bool {
+	return work < smallWork && (!Devices || s == nil || work == 0 || s.inner().Ignores(work))
+}
+
+// Few likewise stands for the function Few.
+func (s *Session) Few(iterations, limit int) bool {
+	return Few(iterations, limit) && (!Devices || s == nil || s.inner().Ignores(0))
+}
+
 // Launch begins to describe c's loop. Twins call it whether or not c is nil or has passed its guards.
 func (s *Session) Launch(c *Call, k Kernel) *Launch {
-	if !Devices || s == nil {
+	if !Devices || s == nil || c == nil {
 		return nil
 	}
-	if c == nil || c.inOrder {
+	if c.inOrder {
 		s.inner().Surrender() // unless the guards have passed, the footprint may not hold
 		return nil
 	}

@@ -34,7 +34,7 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
 	if l.Few > 0 {
-		out.line("if %s(%s, %d) {", r.names.Runtime("Few"), c.count, l.Few)
+		out.line("if %s(%s, %d) {", r.sizeTest("Few"), c.count, l.Few)
 		r.resume(&out, c, "")
 		out.line("} else {")
 	}
@@ -126,10 +126,18 @@ func (r *renderer) start(out *code, c *counting, rowsChecked string) (call strin
 	return call
 }
 
+// sizeTest names the runtime's Small or Few. For a loop with a kernel the session answers, which knows where the data is.
+func (r *renderer) sizeTest(name string) string {
+	if r.loop.Device != nil {
+		return r.session() + "." + name
+	}
+	return r.names.Runtime(name)
+}
+
 // needsCall spells the condition under which the loop does not simply run in place.
 func (r *renderer) needsCall(c *counting, work string) string {
 	l := r.loop
-	needs := fmt.Sprintf("!%s(%s)", r.names.Runtime("Small"), work)
+	needs := fmt.Sprintf("!%s(%s)", r.sizeTest("Small"), work)
 	switch {
 	case l.Uneven && l.Order == plan.Reordered:
 		return c.count + " != 0"
