@@ -163,3 +163,15 @@ func checkTransfers(t *testing.T, events []harness.Event, device harness.Config,
 		}
 	}
 }
+
+// A traced program sees every loop. In one that is not, the shortest take paths of their own.
+func TestDeviceDataUntraced(t *testing.T) {
+	for _, device := range harness.Devices(t) {
+		module := translated(t)
+		want, got := module.Build(t, ".", harness.Sequential).Run(t), module.Build(t, ".", device).Run(t)
+		if diff := cmp.Diff(strings.Split(want.Stdout, "\n=="), strings.Split(got.Stdout, "\n==")); diff != "" {
+			t.Errorf("output differs (-sequential +%s):\n%s", device, diff)
+		}
+		got.MustSucceed(t)
+	}
+}
