@@ -100,6 +100,21 @@ type Grid struct {
 	operand int
 }
 
+// A Moment is a point in a session's life.
+type Moment uint64
+
+// Now returns the present moment.
+func (s *Session) Now() Moment {
+	if !Devices || s == nil {
+		return 0
+	}
+	return Moment(s.inner().Now())
+}
+
+// Steady promises that the slice given to the next PassRows or PassPlanes has had the same rows
+// since a moment. It spares the comparison of each row's address and length with the last launch's.
+func (l *Launch) Steady(since Moment) { l.inner().Steady(device.Moment(since)) }
+
 // PassRows adds two arguments: a buffer with the elements of all rows, and a table of int64 pairs.
 // Pair i has the offset in bytes of rows[i][0] within the buffer, and len(rows[i]).
 func PassRows[G ~[]R, R ~[]E, E any](l *Launch, rows G) Grid {

@@ -161,7 +161,7 @@ func (o *Ordered[T]) Result() T {
 	if length := blockLength(c.iterations); c.byTerm && !Short(c.iterations) {
 		blocks := ceilDiv(len(sums), length)
 		for b := range blocks {
-			sums[b] = foldBlock(o.op, sums[b*length : min((b+1)*length, len(sums))])
+			sums[b] = foldBlock(o.op, sums[b*length:min((b+1)*length, len(sums))])
 		}
 		sums = sums[:blocks]
 	}

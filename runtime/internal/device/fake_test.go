@@ -109,10 +109,11 @@ type rig struct {
 	*fake
 	engine *Engine
 	// traced has the number of events in each category.
-	traced   map[string]int
-	warnings []string
-	work     float64
-	onDevice bool
+	traced      map[string]int
+	warnings    []string
+	work        float64
+	onDevice    bool
+	steadySince Moment
 }
 
 // fatal is the panic that stands for the end of the program.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"unsafe"
 )
 
 // A block keeps so many grids, and a grid so many bands.
@@ -85,6 +86,10 @@ type grid struct {
 	bands       []*band
 	sharesRows  bool
 
+	// compared is the outer slice that last matched the grid in a session's store, and comparedAt when.
+	compared   Range
+	comparedAt Moment
+
 	residency        residency
 	residencyVersion uint64
 }
@@ -126,6 +131,35 @@ func (st *store) gridOf(n *Nested) *grid {
 		}
 	}
 	return nil
+}
+
+// A Moment is a point in a session's life. Later ones are greater, and 0 is none.
+type Moment uint64
+
+// Now returns a new moment.
+func (s *Session) Now() Moment {
+	s.clock++
+	return s.clock
+}
+
+// gridOf returns the session's own grid for n, or nil. Rows that have been steady since they were last compared are not compared again.
+func (s *Session) gridOf(n *Nested, steadySince Moment) *grid {
+	outer := Memory{unsafe.Pointer(unsafe.SliceData(n.Rows)), 0, len(asBytes(n.Rows))}.addresses()
+	if n.IsDeep {
+		outer = Memory{unsafe.Pointer(unsafe.SliceData(n.Planes)), 0, len(asBytes(n.Planes))}.addresses()
+	}
+	if seg := s.store.holder(n.first()); seg != nil && steadySince != 0 {
+		for _, g := range seg.block.grids {
+			if g.compared == outer && g.comparedAt >= steadySince {
+				return g
+			}
+		}
+	}
+	g := s.store.gridOf(n)
+	if g != nil {
+		g.compared, g.comparedAt = outer, s.clock
+	}
+	return g
 }
 
 // tableOf returns the pairs that runtime.PassRows and runtime.PassPlanes describe. St has all of n's rows.

@@ -25,6 +25,8 @@ type Launch struct {
 	loop     Loop
 	kernel   Kernel
 	declined bool
+	// steadySince is for the next nested operand.
+	steadySince Moment
 
 	args     []uint64
 	operands []operand
@@ -89,7 +91,7 @@ func (s *Session) Launch(loop Loop, k Kernel) *Launch {
 	l := &s.launch
 	l.reset()
 	l.session, l.loop, l.kernel = s, loop, k
-	l.steps = append(l.steps, step{name: k.Name})
+	l.steps = append(l.steps, step{}) // Run fills it in
 	return l
 }
 
@@ -120,10 +122,14 @@ func (l *Launch) addOperand(o operand) {
 // Slice adds m as an operand.
 func (l *Launch) Slice(m Memory) { l.addOperand(operand{flat: m}) }
 
+// Steady promises that no header of the next nested operand has changed since the given moment.
+func (l *Launch) Steady(since Moment) { l.steadySince = since }
+
 // Nested adds n as an operand, and returns its number.
 func (l *Launch) Nested(n Nested) int {
 	s, e := l.session, l.session.engine
-	o := operand{isNested: true, nested: n, grid: s.store.gridOf(&n)}
+	o := operand{isNested: true, nested: n, grid: s.gridOf(&n, l.steadySince)}
+	l.steadySince = 0
 	if o.grid == nil && e.resident.exist.Load() {
 		e.mu.Lock()
 		defer e.mu.Unlock()

@@ -18,6 +18,7 @@ type world struct {
 	session     *Session
 	host, model [][]byte
 	grids       [][]view
+	outers      [3][][]byte // the grids, as the program holds them
 	anyResident bool
 	launched    int
 }
@@ -131,9 +132,14 @@ func (w *world) addRole(l *Launch) role {
 		l.Use(r.access, rangeOf(v.of(w.host)[r.lo:r.hi]))
 		return r
 	}
-	r := role{rows: w.grids[w.IntN(len(w.grids))], access: Access(w.IntN(2))}
+	which := w.IntN(len(w.grids))
+	r := role{rows: w.grids[which], access: Access(w.IntN(2))}
 	r.lo, r.hi = w.between(len(r.rows))
-	l.UseRows(r.access, l.Nested(nestedOf(rowsOf(r.rows, w.host))), r.lo, r.hi-1)
+	w.outers[which] = append(w.outers[which][:0], rowsOf(r.rows, w.host)...)
+	if w.IntN(2) == 0 {
+		l.Steady(w.steadySince)
+	}
+	l.UseRows(r.access, l.Nested(nestedOf(w.outers[which])), r.lo, r.hi-1)
 	return r
 }
 
@@ -196,6 +202,7 @@ func (w *world) step(residents bool) {
 			}
 		}
 	case choice < 92 && len(grid) > 0:
+		w.steadySince = w.session.Now()
 		i, j := w.IntN(len(grid)), w.IntN(len(grid))
 		if grid[i], grid[j] = grid[j], grid[i]; choice < 86 {
 			grid[i] = []view{v, {}}[w.IntN(2)]
@@ -212,6 +219,7 @@ func (w *world) step(residents bool) {
 			}
 		}
 		w.session = w.engine.Enter()
+		w.steadySince = w.session.Now()
 	}
 }
 

@@ -39,13 +39,13 @@ func (s *Session) Resident(m Memory) {
 	e, r := s.engine, &s.engine.resident
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if found := r.claimsOn(m.addresses()); len(found) == 1 && found[0].contains(m.addresses()) && found[0].bytes() != nil {
+		return
+	}
 	e.refresh()
 	c := &claim{piece: m.piece()}
 	first, last := overlapping(r.claims, c.Range)
 	if first < last {
-		if r.claims[first].contains(c.Range) {
-			return
-		}
 		end := max(c.End, r.claims[last-1].End)
 		if r.claims[first].Start < c.Start {
 			c.piece = r.claims[first].piece

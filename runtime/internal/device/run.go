@@ -14,7 +14,7 @@ func (l *Launch) Run(shape driver.Shape) bool {
 	if !s.Holds() && (l.declined || e.absent.Load() || e.config.Policy == WhenItPays && l.gain() <= 0) {
 		return false
 	}
-	l.steps[0].shape = shape
+	l.steps[0] = step{name: l.kernel.Name, shape: shape}
 	started, footprintHolds := l.attempt()
 	if !footprintHolds {
 		s.Surrender()

@@ -23,6 +23,9 @@ type Session struct {
 	// announced is set by Direct.
 	announced bool
 
+	// clock is the last Moment.
+	clock Moment
+
 	store  store
 	ledger ledger
 	launch Launch

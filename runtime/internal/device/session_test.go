@@ -25,7 +25,10 @@ func newRows(rows, cols int) [][]byte {
 func (r *rig) stencil(s *Session, from, to [][]byte) bool {
 	l := r.begin(s)
 	l.Pass([]byte{1, 2, 3})
-	a, b := l.Nested(nestedOf(from)), l.Nested(nestedOf(to))
+	l.Steady(r.steadySince)
+	a := l.Nested(nestedOf(from))
+	l.Steady(r.steadySince)
+	b := l.Nested(nestedOf(to))
 	l.UseRows(Read, a, 0, len(from)-1)
 	l.UseRows(Write, b, 1, len(to)-2)
 	if _, allExist := l.Lengths(a, 0, len(from)-1); !allExist || l.Overlaps() {
@@ -77,11 +80,14 @@ func TestWarmLaunchNeitherAllocatesNorWaits(t *testing.T) {
 }
 
 func BenchmarkWarmLaunch(b *testing.B) {
-	for name, rows := range map[string]int{"100 rows": 100, "16000 rows": 16000} {
+	for name, rows := range map[string]int{"100 rows": 100, "16000 rows": 16000, "16000 steady rows": 16000} {
 		b.Run(name, func(b *testing.B) {
 			r, from, to := newRig(Always, plenty, untraced), newRows(rows, 50), newRows(rows, 50)
 			s := r.engine.Enter()
 			defer s.Leave()
+			if strings.Contains(name, "steady") {
+				r.steadySince = s.Now()
+			}
 			for b.Loop() {
 				r.stencil(s, from, to)
 			}
