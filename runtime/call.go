@@ -56,9 +56,11 @@ type request struct {
 	chunk                                               int
 
 	hasParts, ordered bool
-	copies            copyNeeds
-	check             *checker
-	enlisted          int
+	// The loop has one private slice, or more than one.
+	hasScratch, swapsScratch bool
+	copies                   copyNeeds
+	check                    *checker
+	enlisted                 int
 }
 
 // A cell carries one variable between the caller and the tasks.
@@ -102,7 +104,11 @@ func InOrder(name string) *Call {
 func (c *Call) Require(passed bool) { c.inOrder = c.inOrder || !passed }
 
 // If keeps the loop on the calling goroutine unless cond holds.
-func (c *Call) If(cond bool) { c.alone = !cond }
+func (c *Call) If(cond bool) { c.alone = c.alone || !cond }
+
+// CopiesWritten says that the body copies structs whose unused fields other iterations may be writing.
+// That changes no result, but the race detector would report it, so such a build keeps to one goroutine.
+func (c *Call) CopiesWritten() { c.If(!raceDetector) }
 
 // Uneven says that the work of an iteration depends on data, so that the estimate is only a guess.
 func (c *Call) Uneven() { c.uneven = true }

@@ -203,7 +203,7 @@ func (r *renderer) setCounters(out *code, c *counting, k string) {
 		}
 		switch {
 		case !nest.Within(v.Pos(), c.Header.Stmt):
-			out.line("%s = %s", r.variable(v), value)
+			out.line("%s = %s", r.targetOf(c, v), value)
 		case nest.Mentions(r.info, c.Header.Body, v):
 			declared, initial = append(declared, v.Name()), append(initial, value)
 		}
@@ -216,6 +216,16 @@ func (r *renderer) setCounters(out *code, c *counting, k string) {
 			out.line("_ = %s", v.Name())
 		}
 	}
+}
+
+// targetOf spells an outer counter for assignment, as a range's own header would.
+func (r *renderer) targetOf(c *counting, v *types.Var) string {
+	for _, target := range nest.Targets(c.Header.Stmt) {
+		if nest.Variable(r.info, target) == v {
+			return r.source(target)
+		}
+	}
+	return r.variable(v)
 }
 
 // resume writes the user's own loop, without the initialisation that begin wrote.

@@ -9,6 +9,7 @@ import (
 	"github.com/gopar/gopar/internal/depend"
 	"github.com/gopar/gopar/internal/footprint"
 	"github.com/gopar/gopar/internal/spell"
+	"github.com/gopar/gopar/internal/sym"
 )
 
 // guard returns the condition under which a loop without rows is independent.
@@ -20,8 +21,8 @@ func (r *renderer) guard(c *counting) string {
 	return strings.ReplaceAll(allOf(conditions...), ") && (", ") &&\n(")
 }
 
-// check spells a check. Memory that cannot be reached is never accessed, since the
-// loop would panic on the way, so a condition that fails makes its comparison pass.
+// check spells a check. Memory that cannot be reached is never accessed, since the loop would panic
+// on the way, and so passes. A bound that cannot be computed says nothing, and fails its comparison.
 func (r *renderer) check(c *counting, check *depend.Check) string {
 	s := r.speller(c)
 	var options []string
@@ -60,11 +61,19 @@ func (r *renderer) comparison(known *spell.Speller, c *counting, comparison depe
 	if a != "" || comparison.First != nil {
 		tests = append(tests, fmt.Sprintf("%s(%s, %s, %s)", r.names.Runtime("Apart"), c.count, r.span(s, a, comparison.First), r.span(s, b, comparison.Second)))
 	}
-	s.Conditions = slices.DeleteFunc(s.Conditions, func(condition string) bool { return slices.Contains(known.Conditions, condition) })
-	if len(s.Conditions) > 0 {
-		return "!(" + s.Condition() + ") || " + allOf(tests...)
-	}
-	return allOf(tests...)
+	return allOf(append(beyond(s, known), tests...)...)
+}
+
+// beyond returns the conditions of s that known does not have.
+func beyond(s, known *spell.Speller) []string {
+	return slices.DeleteFunc(s.Conditions, func(condition string) bool { return slices.Contains(known.Conditions, condition) })
+}
+
+// spellInterval fails if the bounds need a condition that has not been tested.
+func spellInterval(known *spell.Speller, lo, hi sym.Poly) (from, to string, ok bool) {
+	s := known.Fresh()
+	from, to = s.Int(lo), s.Int(hi)
+	return from, to, len(beyond(s, known)) == 0
 }
 
 func (r *renderer) span(s *spell.Speller, memory string, box *depend.Box) string {
@@ -150,8 +159,10 @@ func (r *renderer) eachMember(out *code, c *counting, g *depend.RowGroup, use fu
 		subscriber = func(level int, container spell.Path) string {
 			i, from, to := r.names.Fresh("i"), "0", s.Len(container)
 			if interval := g.Levels[level]; interval != nil {
-				to = fmt.Sprintf("%s(%s, %s)", r.names.Builtin("min"), s.Int(interval.Hi.Plus(1)), to)
-				if from = s.Int(interval.Lo); !interval.Lo.NonNegative() {
+				if lo, hi, ok := spellInterval(s, interval.Lo, interval.Hi.Plus(1)); ok {
+					from, to = lo, fmt.Sprintf("%s(%s, %s)", r.names.Builtin("min"), hi, to)
+				}
+				if from != "0" && !interval.Lo.NonNegative() {
 					from = fmt.Sprintf("%s(%s, 0)", r.names.Builtin("max"), from)
 				}
 			}
@@ -161,9 +172,6 @@ func (r *renderer) eachMember(out *code, c *counting, g *depend.RowGroup, use fu
 		}
 	}
 	memory, like := s.Memory(g.Memory, subscriber)
-	if g.Window != nil {
-		memory += ".Between(" + s.Int(g.Window.Lo) + ", " + s.Int(g.Window.Hi) + ")"
-	}
 	switch {
 	case g.Segment:
 		subscripts = []string{s.Iteration}
@@ -173,6 +181,19 @@ func (r *renderer) eachMember(out *code, c *counting, g *depend.RowGroup, use fu
 		}
 	}
 	open("")
+	if g.Window != nil {
+		bounds := s.Fresh()
+		between := ".Between(" + bounds.Int(g.Window.Lo) + ", " + bounds.Int(g.Window.Hi) + ")"
+		if condition := allOf(beyond(bounds, s)...); condition == "" {
+			memory += between
+		} else {
+			used := r.names.Fresh("used")
+			out.line("{")
+			depth++
+			out.line("%s := %s\nif %s {\n%[1]s = %[1]s%[4]s\n}", used, memory, condition, between)
+			memory = used
+		}
+	}
 	use(memory, like, subscripts)
 	out.add(strings.Repeat("}\n", depth))
 }

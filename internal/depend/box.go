@@ -75,6 +75,13 @@ func (b *boxer) box(p sym.Poly) (box Box, ok bool) {
 // the index of "for j := i*8; j < i*8+8; j++" is best described from its own start.
 func (b *boxer) values(a *sym.Atom) (first, count sym.Poly, ok bool) {
 	b.provided = append(b.provided, a.Provided...)
+	isIteration := func(atom *sym.Atom) bool { return atom == b.Iteration }
+	if !slices.ContainsFunc(slices.Concat(a.Lo, a.Hi), func(p sym.Poly) bool { return p.Mentions(isIteration) }) {
+		// Its own bounds are tighter than those of a last tile that is cut short.
+		if lo, hi, ok := b.atomBounds(a); ok {
+			return lo, hi.Sub(lo).Plus(1), true
+		}
+	}
 	for _, lo := range a.Lo {
 		for _, hi := range a.Hi {
 			if width := b.upperBoundByCancelling(hi.Sub(lo)); width != nil && b.isFixed(*width) {

@@ -138,7 +138,14 @@ func (t *tester) withinFamily(write, other *footprint.Access) {
 		}
 		return
 	}
-	if comparisons := t.compareSubscripts(write, other); len(comparisons) > 0 && !pair.alwaysClose() {
+	var comparisons []Comparison
+	if provided := pair.independentWithinRows(); provided != nil {
+		comparisons = append(comparisons, Comparison{Provided: provided})
+	}
+	if !pair.alwaysClose() {
+		comparisons = append(comparisons, t.compareSubscripts(write, other)...)
+	}
+	if len(comparisons) > 0 {
 		t.addCheck(write, other, nil, nil, comparisons)
 		return
 	}

@@ -151,12 +151,48 @@ func (p *pair) assumeNoWrap() []*sym.Atom {
 
 // independent reports whether the accesses are proven never to meet.
 func (p *pair) independent() bool {
-	equations := p.differences
-	if p.solve(p.known.withZero(equations...)) == sym.Infeasible {
+	if p.solve(p.known.withZero(p.differences...)) == sym.Infeasible {
 		return true
 	}
-	equations = p.delinearize(equations)
-	return len(equations) > len(p.differences) && p.solve(p.known.withZero(equations...)) == sym.Infeasible
+	return p.excludes(p.delinearize(p.differences))
+}
+
+// excludes reports whether no two iterations satisfy the equations. Equal quotients and remainders mean equal dividends.
+func (p *pair) excludes(equations []sym.Poly) bool {
+	meeting := p.known.withZero(equations...)
+	gap := func(poly sym.Poly) sym.Poly { return p.in(false, poly).Sub(p.in(true, poly)) }
+	isStated := func(a *sym.Atom) bool {
+		return a != nil && p.copies[a] != nil && slices.ContainsFunc(equations, gap(a.Poly()).Equal)
+	}
+	for _, equation := range equations {
+		for _, a := range equation.Atoms() {
+			if isStated(a) && isStated(p.Table.Quotient(a)) && a.Args[1].Invariant() {
+				meeting = meeting.withZero(gap(a.Args[0]))
+			}
+		}
+	}
+	return p.solve(meeting) == sym.Infeasible
+}
+
+// independentWithinRows looks for a pitch n, such that the accesses are independent provided that
+// what they add to their multiples of n stays within one row. It returns that proviso, or nil.
+func (p *pair) independentWithinRows() (provided []sym.Poly) {
+	if len(p.differences) != 1 {
+		return nil
+	}
+	for _, n := range p.differences[0].Atoms() {
+		high, low := p.differences[0].DivideBy(n)
+		if !p.CanCompute(n.Poly(), nil) || high.Invariant() {
+			continue
+		}
+		_, firstLow := p.first.Place.Subscripts()[0].DivideBy(n)
+		_, secondLow := p.second.Place.Subscripts()[0].DivideBy(n)
+		x, y := p.interval(firstLow, false), p.interval(secondLow, false)
+		if x != nil && y != nil && len(p.wraps) == 0 && p.excludes([]sym.Poly{high, low}) {
+			return []sym.Poly{n.Poly().Plus(-1).Sub(x.Hi.Sub(y.Lo)), n.Poly().Plus(-1).Sub(y.Hi.Sub(x.Lo))}
+		}
+	}
+	return nil
 }
 
 // delinearize splits n·high + low = 0 into high = 0 and low = 0, wherever -n < low < n is

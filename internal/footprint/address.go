@@ -168,7 +168,7 @@ func (in *interpreter) elements(windows []slice, index sym.Poly, elem types.Type
 		if !whole && index.Mentions((*sym.Atom).IsData) {
 			within = in.anyIndex(w)
 		}
-		places[i] = w.base.step(Step{Kind: w.kind, Type: elem, Index: in.table.Limit(w.offset.Add(within)), PastLen: w.pastLen && w.kind == Elem})
+		places[i] = w.base.step(Step{Kind: w.kind, Type: elem, Index: in.table.Limit(in.table.Recombine(w.offset.Add(within))), PastLen: w.pastLen && w.kind == Elem})
 	}
 	return places
 }

@@ -77,6 +77,12 @@ func (a *analysis) run() {
 	}
 	f.Accesses, f.Unknowns, f.Problems, f.Speculative, f.Cost = in.accesses, in.unknowns, in.problems, in.speculative, in.cost
 	f.Published = in.published
+	for _, a := range in.accesses {
+		delete(in.copiedFields, a.Place.Key())
+	}
+	for _, field := range in.copiedFields {
+		f.CopiesWritten = f.CopiesWritten || slices.ContainsFunc(in.accesses, func(w *Access) bool { return w.Write && in.usage.MayAlias(w.Place, field.Place) })
+	}
 }
 
 // assumeWorst classifies the variables of a loop that is too large to analyse, from its syntax.

@@ -9,6 +9,12 @@ import (
 )
 
 func (in *interpreter) builtin(name string, call *ast.CallExpr) value {
+	if len(call.Args) == 1 {
+		if results, spread := in.typeOf(call.Args[0]).(*types.Tuple); spread {
+			in.unknown(call, "", "%s takes its arguments from one call, which gopar does not follow there", name)
+			return in.opaqueResult(call, untuple(in.expr(call.Args[0]), results.Len()))
+		}
+	}
 	switch name {
 	case "len", "cap":
 		return in.measureOperand(name, call.Args[0])

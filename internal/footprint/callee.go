@@ -115,7 +115,7 @@ func (in *interpreter) knownDynamicValue(p Place) value {
 		return plain{}
 	}
 	e := in.usage.onlyValue(p.Root)
-	if e == nil || !in.usage.initialised(p.Root) {
+	if e == nil {
 		return wild{}
 	}
 	info := in.file.Package.Info

@@ -93,7 +93,10 @@ func (in *interpreter) binary(e *ast.BinaryExpr) value {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
 		in.cost.Operations++
 		if nest.IsInteger(in.typeOf(e.X)) && nest.IsInteger(in.typeOf(e.Y)) {
-			return compare(e.Op, in.exactly(e.X), in.exactly(e.Y))
+			if x, y := in.exactly(e.X), in.exactly(e.Y); !mayOverflow(x, in.typeOf(e.X)) && !mayOverflow(y, in.typeOf(e.X)) {
+				return compare(e.Op, x, y)
+			}
+			return plain{}
 		}
 		in.expr(e.X)
 		in.expr(e.Y)
@@ -295,7 +298,7 @@ func (in *interpreter) conversion(arg ast.Expr, to types.Type, at *ast.CallExpr)
 	switch {
 	case nest.IsInteger(to) && nest.IsInteger(from):
 		if !isNarrow(from) {
-			return in.expr(arg)
+			return in.reinterpret(in.poly(in.expr(arg), from), from, to)
 		}
 		exact := in.exactly(arg)
 		if _, some := rangesOf(from); fitsIn(some, to) {

@@ -65,6 +65,8 @@ type Footprint struct {
 
 	// Published holds the outer variables to which a reference may outlive an iteration, or reach code that was not followed.
 	Published map[*types.Var]bool
+	// CopiesWritten is set when a copied struct has a field that is never used, and that another iteration may be writing.
+	CopiesWritten bool
 	// ReachesPastLen holds the private slices that the body may use up to their capacity.
 	ReachesPastLen map[*types.Var]bool
 	// Speculative lists the terms of "ok = ok && term" updates, which the source may skip.

@@ -87,6 +87,36 @@ func (in *interpreter) exact(p sym.Poly, t types.Type) sym.Poly {
 	return result
 }
 
+// isAnySize reports whether a may be near the ends of a 64-bit type, as a hash is and a length or a counter is not.
+func isAnySize(a *sym.Atom) bool {
+	switch a.Kind {
+	case sym.Unknown, sym.Load, sym.Source, sym.Wrap, sym.Shl:
+		return len(a.Hi) == 0
+	}
+	return false
+}
+
+// mayOverflow reports whether p is 64-bit arithmetic that could plausibly wrap around, as in "x+y < x".
+// Signed values that do not change in the loop are taken to be sizes, which do not.
+func mayOverflow(p sym.Poly, t types.Type) bool {
+	unsigned := nest.Always(t, types.IsUnsigned)
+	return p.Atom() == nil && !isNarrow(t) && p.Mentions(func(a *sym.Atom) bool { return isAnySize(a) && (unsigned || !a.Poly().Invariant()) })
+}
+
+// reinterpret converts p from a 64-bit type. An unsigned value of any size may come out negative.
+func (in *interpreter) reinterpret(p sym.Poly, from, to types.Type) value {
+	if a := p.Atom(); a != nil && len(a.Hi) > 0 || !nest.Always(from, types.IsUnsigned) || nest.Always(to, types.IsUnsigned) || isNarrow(to) {
+		return integer{p}
+	}
+	switch {
+	case p.Invariant() && p.Mentions(isAnySize):
+		return integer{in.table.Intern(sym.Atom{Kind: sym.Wrap, Args: []sym.Poly{p}, Ref: sym.Narrowing{Type: types.Typ[types.Int64]}}, "int64")}
+	case p.Mentions((*sym.Atom).IsData):
+		return plain{}
+	}
+	return integer{p}
+}
+
 // exactly evaluates the integer expression e.
 func (in *interpreter) exactly(e ast.Expr) sym.Poly {
 	t := in.typeOf(e)

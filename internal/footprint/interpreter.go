@@ -34,13 +34,14 @@ type interpreter struct {
 	state *state
 	cost  *Cost
 
-	accesses    []*Access
-	accessIDs   []string
-	recorded    map[string]bool
-	unknowns    []Unknown
-	problems    []nest.Problem
-	speculative []ast.Expr
-	published   map[*types.Var]bool
+	accesses     []*Access
+	accessIDs    []string
+	recorded     map[string]bool
+	unknowns     []Unknown
+	problems     []nest.Problem
+	speculative  []ast.Expr
+	copiedFields map[string]*Access
+	published    map[*types.Var]bool
 
 	updates      map[ast.Stmt]*nest.Update
 	outer        map[*types.Var]*object
@@ -93,7 +94,7 @@ func newInterpreter(file *source.File, usage *Usage, header *nest.Header) *inter
 		file: file, usage: usage, header: header, table: &sym.Table{},
 		frame:     &frame{info: file.Package.Info, vars: map[*types.Var]*object{}, body: header.Body, gotos: map[types.Object]*state{}},
 		enclosing: &frame{info: file.Package.Info}, state: newState(), cost: &Cost{},
-		recorded: map[string]bool{}, published: map[*types.Var]bool{}, updates: map[ast.Stmt]*nest.Update{},
+		copiedFields: map[string]*Access{}, recorded: map[string]bool{}, published: map[*types.Var]bool{}, updates: map[ast.Stmt]*nest.Update{},
 		outer: map[*types.Var]*object{}, copied: map[*types.Var]bool{},
 		summaries: map[ast.Node]*object{}, inert: map[*ast.BlockStmt]inertCall{}, inRange: map[string]bool{},
 	}

@@ -34,6 +34,7 @@ var effectsByName = map[string]effect{
 	"(context.Context).Err": observes, "context.Cause": observes, "(context.Context).Deadline": observes,
 	"time.Sleep": observes, "time.Now": observes, "time.Since": observes,
 	"runtime.Gosched": observes, "runtime.GC": observes, "runtime.NumCPU": observes, "runtime.KeepAlive": observes, "runtime.Goexit": exits,
+	"(*regexp.Regexp).MatchString": observes, "(*regexp.Regexp).FindString": observes,
 	"(image/color.Color).RGBA": observes, "(image/color.Model).Convert": ownState,
 
 	"slices.Sort": permutes, "slices.SortFunc": permutes, "slices.SortStableFunc": permutes, "slices.Reverse": permutes,
@@ -64,7 +65,7 @@ func effectOf(fn *types.Func) effect {
 		case !strings.HasPrefix(fn.Name(), "Append") && !strings.HasPrefix(fn.Name(), "Encode"):
 			return readsArgs
 		}
-	case "math/rand", "math/rand/v2", "hash/fnv":
+	case "math/rand", "math/rand/v2", "math/big", "hash/fnv", "crypto/sha256", "crypto/sha512", "crypto/sha1", "crypto/md5":
 		if isMethod || strings.HasPrefix(fn.Name(), "New") {
 			return ownState
 		}
@@ -78,6 +79,12 @@ func effectOf(fn *types.Func) effect {
 // libraryCall applies fn's summary. It returns nil if there is none.
 func (in *interpreter) libraryCall(fn *types.Func, args []value, call *ast.CallExpr) value {
 	e := effectOf(fn)
+	if e == followed && isOwnInterface(fn, args) {
+		e = ownState
+	}
+	if strings.HasPrefix(fn.FullName(), "fmt.Fprint") && in.isOwn(in.use(args[0])) {
+		e, args = formats, args[1:]
+	}
 	if e == followed || e == permutes && !in.permute(fn, args, call) {
 		return nil
 	}
@@ -114,6 +121,15 @@ func (in *interpreter) libraryCall(fn *types.Func, args []value, call *ast.CallE
 	return plain{}
 }
 
+// isOwnInterface reports whether fn is called on a hash that a summarised function made in this iteration.
+func isOwnInterface(fn *types.Func, args []value) bool {
+	if fn.Pkg() == nil || fn.Signature().Recv() == nil || !slices.Contains([]string{"hash", "io"}, fn.Pkg().Path()) {
+		return false
+	}
+	_, isPlain := args[0].(plain)
+	return isPlain
+}
+
 func libraryCostOf(fn *types.Func) int {
 	cheap := []string{"Abs", "Sqrt", "Floor", "Ceil", "Trunc", "Min", "Max", "FMA", "IsNaN", "Float32bits", "Float64bits", "Float32frombits", "Float64frombits"}
 	switch {
@@ -138,11 +154,13 @@ func (in *interpreter) changeOwnState(fn *types.Func, args []value, call *ast.Ca
 		case isReceiver && !in.isOwn(arg), !isReceiver && fn.Signature().Recv() == nil && !in.isOwn(arg):
 			name := nest.Spelling(call.Fun)
 			in.unknown(call, "", "%s uses state that iterations may share; create it inside the loop's body", name)
-		case isReceiver:
+		case fn.Name() == "Convert" || in.isOwn(arg):
 		case fn.Name() == "Read":
 			in.storeAll(in.allElements(in.windowsOf(arg, nil)), plain{}, call)
-		case fn.Name() != "Convert":
+		case fn.Name() == "Write" || fn.Name() == "Shuffle":
 			in.readDeeply(arg, call, 0)
+		default:
+			in.unknownCall(call, []value{arg})
 		}
 	}
 	return plain{}

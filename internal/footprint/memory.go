@@ -66,7 +66,9 @@ func (in *interpreter) loadLater(p Place, at ast.Expr) value {
 	if _, isStruct := nest.Core(p.Type()).(*types.Struct); isStruct {
 		return in.loadFrom(p, at)
 	}
-	return unread{in.sharpen(in.content(p)), in.newAccess(p, false, at)}
+	field := unread{in.sharpen(in.content(p)), in.newAccess(p, false, at)}
+	in.copiedFields[p.Key()] = field.access
+	return field
 }
 
 func (in *interpreter) loadTracked(p Place, at ast.Expr) value {
@@ -108,7 +110,9 @@ func (in *interpreter) content(p Place) value {
 	}
 	v := in.initialContent(p)
 	for _, s := range in.pointerStores {
-		if nest.HasPointers(t) && in.usage.MayAlias(s.place, p) {
+		// An element of unknown type could be anything but the header that leads to it.
+		unknownElement := nest.Core(s.place.Type()) == nil && nest.Core(t) != nil
+		if nest.HasPointers(t) && !unknownElement && in.usage.MayAlias(s.place, p) {
 			v = in.join(v, in.viewAs(s, p))
 		}
 	}
@@ -127,7 +131,7 @@ func (in *interpreter) viewAs(s storedValue, p Place) value {
 // needs no such care for other variables' writes: they would conflict with another iteration's read.
 func (in *interpreter) overwritten(p Place) bool {
 	return slices.ContainsFunc(in.written, func(w Place) bool {
-		return (!p.Invariant() || Nested(w, p)) && in.usage.MayAlias(w, p)
+		return (!p.Invariant() || Nested(w, p) && w.Hops() == p.Hops()) && in.usage.MayAlias(w, p)
 	})
 }
 
@@ -188,6 +192,9 @@ func (in *interpreter) storeAt(p Place, v value, certain bool, at ast.Expr) {
 func (in *interpreter) storeTracked(p Place, v value, certain bool, at ast.Expr) {
 	o := p.object
 	certain = certain && !o.summary
+	if o.published {
+		v = in.publish(v)
+	}
 	if outer := o.outer; outer != nil && !in.state.dead {
 		v = in.use(v)
 		if outer.write == nil {
@@ -268,55 +275,6 @@ func (in *interpreter) rememberPointers(p Place, v value, certain bool) {
 		in.pointerStores[at].value = joined
 		in.learned++
 	}
-}
-
-// publish is called for a value that outlives the iteration, or goes to code that is not followed.
-// It must not lead to a variable that each worker has its own copy of.
-func (in *interpreter) publish(v value) value {
-	v = in.use(v)
-	in.notePublished(v)
-	var copied *types.Var
-	switch v := v.(type) {
-	case pointer:
-		copied = v.to.outerVariable()
-	case slice:
-		copied = v.base.outerVariable()
-	case function:
-		for _, o := range in.outerObjects {
-			if v.literal != nil && nest.Mentions(v.env.info, v.literal, o.outer.variable) && !nest.Within(o.outer.variable.Pos(), in.header.Stmt) {
-				copied = o.outer.variable
-			}
-		}
-	}
-	if copied != nil {
-		in.problem(in.header.Stmt, "a reference to %[1]s outlives the iteration, and every iteration assigns %[1]s; declare %[1]s inside the loop's body", copied.Name())
-	}
-	return mapParts(v, in.publish)
-}
-
-func (in *interpreter) notePublished(v value) {
-	switch v := v.(type) {
-	case pointer:
-		in.published[v.to.Root] = in.published[v.to.Root] || v.to.Hops() == 0
-	case slice:
-		in.published[v.base.Root] = in.published[v.base.Root] || v.kind == Index && v.base.Hops() == 0
-	case function:
-		if v.literal == nil {
-			return
-		}
-		for n := range ast.Preorder(v.literal) {
-			if name, ok := n.(*ast.Ident); ok {
-				in.published[nest.Variable(v.env.info, name)] = true
-			}
-		}
-	}
-}
-
-func (p Place) outerVariable() *types.Var {
-	if p.space == tracked && p.object.outer != nil {
-		return p.object.outer.variable
-	}
-	return nil
 }
 
 // allocate returns the place of new memory that holds v. What is made in a loop,

@@ -90,21 +90,28 @@ func differ(p, q Place) bool {
 }
 
 // acceptReslicing lets a private slice start each iteration as "buf = buf[:0]" or the like,
-// which reads nothing of what the last one left but its capacity.
+// which reads nothing of what the last one left but its capacity, or be swapped with another.
 func (a *analysis) acceptReslicing(v *types.Var) {
 	f := a.result
 	at := slices.IndexFunc(f.Carried, func(c Carried) bool { return c.Var == v })
 	if at < 0 || !nest.IsSlice(v.Type()) {
 		return
 	}
+	info, resliced, onlySwapped := f.File.Package.Info, false, true
 	for n := range ast.Preorder(f.Header.Body) {
+		for i, target := range nest.Targets(n) {
+			if nest.Variable(info, target) == v {
+				other := assignedValue(n, i)
+				onlySwapped = onlySwapped && other != nil && slices.Contains(f.Private, nest.Variable(info, other))
+			}
+		}
 		cut, isCut := n.(*ast.SliceExpr)
 		call, isCall := n.(*ast.CallExpr)
-		if isCut && cut.High != nil && cut.Low == nil && cut.X == f.Carried[at].Read ||
-			isCall && nest.Builtin(a.in.file.Package.Info, call) == "cap" && call.Args[0] == f.Carried[at].Read {
-			f.Scalars = append(f.Scalars, Scalar{Var: v, Write: f.Carried[at].Write})
-			f.Carried = slices.Delete(f.Carried, at, at+1)
-			return
-		}
+		resliced = resliced || isCut && cut.High != nil && cut.Low == nil && cut.X == f.Carried[at].Read ||
+			isCall && nest.Builtin(info, call) == "cap" && call.Args[0] == f.Carried[at].Read
+	}
+	if resliced || onlySwapped {
+		f.Scalars = append(f.Scalars, Scalar{Var: v, Write: f.Carried[at].Write})
+		f.Carried = slices.Delete(f.Carried, at, at+1)
 	}
 }

@@ -53,7 +53,11 @@ func (in *interpreter) rangeOperand(l *loop, s *ast.RangeStmt) func(iteration sy
 	operand := in.expr(s.X)
 	switch nest.Core(t).(type) {
 	case *types.Signature:
-		in.callValue(operand, []value{function{model: &model{func([]value) value { return plain{} }}}}, &ast.CallExpr{Fun: s.X, Lparen: s.X.End(), Rparen: s.X.End()})
+		yield := function{model: &model{func(args []value) value {
+			in.publish(tupleOf(args))
+			return plain{}
+		}}}
+		in.callValue(operand, []value{yield}, &ast.CallExpr{Fun: s.X, Lparen: s.X.End(), Rparen: s.X.End()})
 	case *types.Chan:
 		in.synchronise(s, "a channel operation")
 	case *types.Map:

@@ -15,6 +15,8 @@ type object struct {
 	summary bool
 	// addressed is set once a pointer to it exists.
 	addressed bool
+	// published is set once it may outlive the iteration, and publishing while that is being followed up.
+	published, publishing bool
 	// outer is set for a variable that is declared outside the body and assigned in it.
 	outer *outerVariable
 }

@@ -14,11 +14,12 @@ import (
 type Usage struct {
 	info *types.Info
 
-	addressed   map[*types.Var]bool
-	closureSet  map[*types.Var]bool // assigned by a function literal that captured it
-	assignments map[*types.Var][]ast.Expr
-	mentions    map[*types.Var][]token.Pos
-	labeled     map[types.Object]ast.Stmt
+	addressed     map[*types.Var]bool
+	closureSet    map[*types.Var]bool // assigned by a function literal that captured it
+	assignments   map[*types.Var][]ast.Expr
+	mentions      map[*types.Var][]token.Pos
+	declaredEmpty map[*types.Var]bool
+	labeled       map[types.Object]ast.Stmt
 	// reinterprets is set in a package that imports unsafe, where memory may be seen as two types.
 	reinterprets bool
 
@@ -31,8 +32,8 @@ func NewUsage(file *source.File, decl ast.Node) *Usage {
 		info:      file.Package.Info,
 		addressed: map[*types.Var]bool{}, closureSet: map[*types.Var]bool{},
 		assignments: map[*types.Var][]ast.Expr{}, mentions: map[*types.Var][]token.Pos{},
-		reinterprets: slices.Contains(file.Package.Types.Imports(), types.Unsafe),
-		labeled:      map[types.Object]ast.Stmt{}, lineageCache: map[string][]lineage{},
+		reinterprets:  slices.Contains(file.Package.Types.Imports(), types.Unsafe),
+		declaredEmpty: map[*types.Var]bool{}, labeled: map[types.Object]ast.Stmt{}, lineageCache: map[string][]lineage{},
 	}
 	ast.PreorderStack(decl, nil, func(n ast.Node, enclosing []ast.Node) bool {
 		if v := Addressed(u.info, n); v != nil {
@@ -43,8 +44,12 @@ func NewUsage(file *source.File, decl ast.Node) *Usage {
 		}
 		switch n := n.(type) {
 		case *ast.ValueSpec:
-			for i := 0; i < len(n.Names) && len(n.Values) > 0; i++ {
-				u.assigned(n.Names[i], assignedValue(n, i), nil)
+			for i, name := range n.Names {
+				if len(n.Values) == 0 {
+					u.declaredEmpty[nest.Variable(u.info, name)] = true
+				} else {
+					u.assigned(name, assignedValue(n, i), nil)
+				}
 			}
 		case *ast.LabeledStmt:
 			u.labeled[u.info.Defs[n.Label]] = n.Stmt
@@ -156,7 +161,12 @@ func (u *Usage) Observable(v *types.Var, loop ast.Node) bool {
 
 // onlyValue returns the one expression that is ever stored in the local variable v, or nil.
 func (u *Usage) onlyValue(v *types.Var) ast.Expr {
-	if v.Kind() != types.LocalVar || u.addressed[v] || len(u.assignments[v]) != 1 {
+	if v.Kind() != types.LocalVar || u.addressed[v] || len(u.assignments[v]) != 1 || u.assignments[v][0] == nil {
+		return nil
+	}
+	// Otherwise it may be a literal that calls itself, and so is assigned just after its variable's declaration.
+	literal, isLiteral := u.assignments[v][0].(*ast.FuncLit)
+	if !u.initialised(v) && (!isLiteral || !u.declaredEmpty[v] || u.info.Scopes[literal.Type].Parent() != v.Parent()) {
 		return nil
 	}
 	return u.assignments[v][0]

@@ -195,7 +195,7 @@ func misuse(info *types.Info, use ast.Expr, enclosing []ast.Node, r *Reduction, 
 		})
 	}
 	if len(r.Updates) == 0 || slices.ContainsFunc(enclosing, assigns) {
-		return problemf(use, "this is no %[2]s reduction of %[1]s; write the update as "+examples[op]+", with no other use of the variable", r.Target.Text, op)
+		return problemf(use, "this is no %[2]s reduction of %[1]s; write the update as "+examples[op]+", in a statement of its own and with no other use of the variable", r.Target.Text, op)
 	}
 	return problemf(use, "the reduction variable %s is used outside its update, where its running value is not known; "+
 		"use //par:scan for a running value, or read it after the loop", name)

@@ -159,7 +159,7 @@ func (m *matcher) comparison(u *Update, s *ast.IfStmt) (Form, bool) {
 		return 0, false
 	}
 	var form Form
-	for _, conjunct := range conjuncts(s.Cond) {
+	for _, conjunct := range Conjuncts(s.Cond) {
 		if found, ok := m.compares(u, conjunct); ok && !form.Compares() {
 			form = found
 		} else {
@@ -182,10 +182,11 @@ func (m *matcher) compares(u *Update, e ast.Expr) (Form, bool) {
 	return forms[Mirror(test.Op)], Same(m.info, test.Y, value) && m.use(u, test.X)
 }
 
-func conjuncts(e ast.Expr) []ast.Expr {
+// Conjuncts lists the operands of a chain of &&.
+func Conjuncts(e ast.Expr) []ast.Expr {
 	e = ast.Unparen(e)
 	if and, ok := e.(*ast.BinaryExpr); ok && and.Op == token.LAND {
-		return append(conjuncts(and.X), conjuncts(and.Y)...)
+		return append(Conjuncts(and.X), Conjuncts(and.Y)...)
 	}
 	return []ast.Expr{e}
 }

@@ -146,12 +146,18 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 	if len(p.diags) > errors {
 		return nil, nil
 	}
+	if at := slices.IndexFunc(c.Reductions, mixesStrings); at >= 0 {
+		target := c.Reductions[at].Target
+		return c, []footprint.Unknown{{Pos: target.Pos, Reason: target.Text + " may be a string, which sums in another order than a float; constrain its type to numbers"}}
+	}
 	if d.Independent {
 		return c, nil
 	}
 	c.Checks, c.Rows = verdict.Checks, verdict.Rows
 	return c, slices.Concat(c.Unknowns, verdict.Unknowns)
 }
+
+func mixesStrings(r *nest.Reduction) bool { return r.Reorders() && !nest.IsNumeric(r.Elem) }
 
 // pureWithin gathers the pure clauses of loop and of the annotated loops inside it.
 func (p *planner) pureWithin(loop ast.Stmt) []annotate.Operand {

@@ -59,7 +59,7 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 			return nil, reductions
 		}
 		for _, r := range own.Reductions {
-			if !slices.ContainsFunc(reductions, func(other *nest.Reduction) bool { return other.Updates[0].Stmt == r.Updates[0].Stmt }) {
+			if !mixesStrings(r) && !slices.ContainsFunc(reductions, func(other *nest.Reduction) bool { return other.Updates[0].Stmt == r.Updates[0].Stmt }) {
 				reductions = append(reductions, r)
 			}
 		}

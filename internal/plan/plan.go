@@ -96,7 +96,7 @@ type Inner struct {
 type Private struct {
 	Var  *types.Var
 	Kind PrivateKind
-	// Kept is set when the variable's final value is needed.
+	// Kept is set when the variable's final value is needed. An induction's is, if only by the loop's next execution.
 	Kept bool
 	// PastLen is set for a slice that the body may use up to its capacity.
 	PastLen, Reassigned bool

@@ -16,7 +16,7 @@ func (p *planner) privates(l *Loop) []Private {
 	var privates []Private
 	add := func(v *types.Var, kind PrivateKind) {
 		if !slices.ContainsFunc(privates, func(other Private) bool { return other.Var == v }) {
-			privates = append(privates, Private{Var: v, Kind: kind, Kept: p.usage.Observable(v, l.Header.Stmt)})
+			privates = append(privates, Private{Var: v, Kind: kind, Kept: kind == Advanced || p.usage.Observable(v, l.Header.Stmt)})
 		}
 	}
 	assigned := nest.Assigned(p.info, l.Header.Body)
@@ -49,7 +49,8 @@ func (p *planner) privates(l *Loop) []Private {
 func (p *planner) captures(l *Loop) map[*types.Var]bool {
 	byPointer := map[*types.Var]bool{}
 	for _, a := range l.Accesses {
-		if a.Write && a.Owner == "" && a.Place.Hops() == 0 {
+		changes := func(w *footprint.Access) bool { return w.Write && w.Owner == "" && p.usage.MayAlias(w.Place, a.Place) }
+		if a.Owner == "" && a.Place.Hops() == 0 && slices.ContainsFunc(l.Accesses, changes) {
 			byPointer[a.Place.Root] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 
@@ -15,6 +16,8 @@ type Path struct {
 	text string
 	// pointer spells the place's address, if the place is what a pointer points to.
 	pointer string
+	// boxed spells the place as a reflect.Value, if it is inside an interface and so has no address.
+	boxed string
 	// inspected is set once the path has passed another package's unexported field. Its text is then a reflect.Value.
 	inspected bool
 }
@@ -36,7 +39,7 @@ func (s *Speller) Place(p footprint.Place, subscriber Subscriber) Path {
 		case footprint.Deref:
 			path = s.deref(path)
 		case footprint.Assert:
-			path = Path{text: path.text + ".(" + s.Loop.TypeName(step.Type) + ")"}
+			path = Path{text: path.text + ".(" + s.Loop.TypeName(step.Type) + ")", boxed: s.Names.Runtime("Inspect") + "(" + path.Address() + ").Elem()"}
 		default:
 			if step.PastLen {
 				path = s.toCapacity(path)
@@ -55,11 +58,14 @@ func (s *Speller) Place(p footprint.Place, subscriber Subscriber) Path {
 
 func (s *Speller) field(path Path, field *types.Var) Path {
 	if !path.inspected && !field.Exported() && field.Pkg() != s.Loop.File.Package.Types {
-		path = Path{text: s.Names.Runtime("Inspect") + "(" + path.Address() + ")", inspected: true}
+		path = Path{text: cmp.Or(path.boxed, s.Names.Runtime("Inspect")+"("+path.Address()+")"), inspected: true}
 	}
+	byName := fmt.Sprintf(".FieldByName(%q)", field.Name())
 	switch {
 	case path.inspected:
-		return Path{text: fmt.Sprintf("%s.FieldByName(%q)", path.text, field.Name()), inspected: true}
+		return Path{text: path.text + byName, inspected: true}
+	case path.boxed != "":
+		return Path{text: path.text + "." + field.Name(), boxed: path.boxed + byName}
 	case path.pointer != "":
 		return Path{text: path.pointer + "." + field.Name()}
 	}

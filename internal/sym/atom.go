@@ -167,6 +167,30 @@ func floorQuo(x, c int64) int64 {
 	return x / c
 }
 
+// Quotient returns x / y for the atom x % y, and nil for any other.
+func (t *Table) Quotient(remainder *Atom) *Atom {
+	switch remainder.Kind {
+	case Rem:
+		return t.Quo(remainder.Args[0], remainder.Args[1]).Atom()
+	case FloorRem:
+		c, _ := remainder.Args[1].Constant()
+		return t.FloorQuo(remainder.Args[0], c).Atom()
+	}
+	return nil
+}
+
+// Recombine turns x/n*n + x%n in p back into x.
+func (t *Table) Recombine(p Poly) Poly {
+	for _, a := range p.Atoms() {
+		if q := t.Quotient(a); q != nil {
+			if whole := p.Replace(a, a.Args[0].Sub(a.Args[1].Mul(q.Poly()))); !slices.Contains(whole.Atoms(), q) {
+				p = whole
+			}
+		}
+	}
+	return p
+}
+
 // Shift returns x << y for Shl and x >> y for Shr.
 func (t *Table) Shift(kind Kind, x, y Poly) Poly {
 	count, ok := y.Constant()

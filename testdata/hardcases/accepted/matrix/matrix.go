@@ -35,3 +35,12 @@ func Reverse[T any](xs []T) {
 		xs[i], xs[j] = xs[j], xs[i]
 	}
 }
+
+// Column is a value type with unexported memory.
+type Column struct{ values []float64 }
+
+// NewColumn wraps values.
+func NewColumn(values []float64) Column { return Column{values} }
+
+// At returns an element.
+func (c Column) At(i int) float64 { return c.values[i] }
