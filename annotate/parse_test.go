@@ -263,7 +263,7 @@ func FuzzParse(f *testing.F) {
 		}
 		src := sourcetest.Load(t, prelude+"//par:"+text+loop+"\n}\n")
 		file, diags := annotate.Parse(src)
-		if len(diags)+len(file.Loops)+len(file.Regions) == 0 {
+		if len(diags)+len(file.Loops)+len(file.Regions)+len(file.Marks) == 0 {
 			t.Error("the directive was ignored")
 		}
 		for _, d := range diags {

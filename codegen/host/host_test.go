@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopar/gopar/annotate"
 	"github.com/gopar/gopar/codegen/host"
 	"github.com/gopar/gopar/internal/actualize"
 	"github.com/gopar/gopar/internal/names"
@@ -54,7 +55,7 @@ func f(x, y []float64, g [][]float64, ps []point, m *matrix, op operator, h func
 `
 
 var (
-	sessionCall = regexp.MustCompile(`(?m)(?:goparSession\.|gopar\.)((?:Read|Write|Flush|Direct|Resident|Actual).*?)( //.*)?$`)
+	sessionCall = regexp.MustCompile(`(?m)(?:goparSession\.|gopar\.)((?:Read|Write|Flush|Surrender|Direct|Resident|Actual).*?)( //.*)?$`)
 	shorten     = strings.NewReplacer("gopar.Elements", "", "gopar.Variable", "", "gopar.", "", "goparSession, ", "", "gopar", "", ".Between", "")
 )
 
@@ -62,15 +63,21 @@ var (
 func guards(t *testing.T, body string) (calls, errors string) {
 	t.Helper()
 	file := sourcetest.Load(t, prelude+body+"\n}\n")
-	plan, diags := actualize.NewProgram(file.Package.Program).Plan(file, nil)
+	directives, diags := annotate.Parse(file)
+	var threaded []actualize.Loop
+	for _, l := range directives.Loops {
+		threaded = append(threaded, actualize.Loop{Directive: l})
+	}
+	plan, found := actualize.NewProgram(file.Package.Program).Plan(file, threaded)
+	diags = append(diags, found...)
 	text := splice.New(file)
 	code := host.Emit(plan, file.Syntax, text, names.NewScope(nil, nil))
 	last := file.Syntax.Decls[len(file.Syntax.Decls)-1].(*ast.FuncDecl)
-	var found []string
+	var short []string
 	for _, match := range sessionCall.FindAllStringSubmatch(splice.Plain(text.Text(last.Pos(), last.End(), code.Edits...)), -1) {
-		found = append(found, shorten.Replace(match[1]))
+		short = append(short, shorten.Replace(match[1]))
 	}
-	return strings.Join(found, "; "), diags.Format(file.Package.Program.Fset, "")
+	return strings.Join(short, "; "), diags.Format(file.Package.Program.Fset, "")
 }
 
 func TestGuards(t *testing.T) {
@@ -104,6 +111,7 @@ func TestGuards(t *testing.T) {
 		"_ = count(n)":                                    "Flush()",
 		"c <- 1; go kernel(x); _ = <-c":                   "Flush(); Flush(); Flush()",
 		"defer h(x); defer fmt.Println(k)":                "Flush()",
+		"//par:parallel\nfor range n { h(x) }":            "Surrender()",
 		"//par:resident(m)":                               "Resident((m.data)); Resident((&m.bins))",
 		"//par:get_actual(g, k)\n//par:actual(x[1:k])":    "ReadRows(g); Actual((x[:cap(x)])(1, k - 1))",
 	} {
@@ -117,6 +125,8 @@ func TestMisplacedMarks(t *testing.T) {
 	for body, want := range map[string]string{
 		"fmt.Println(k,\n//par:actual(x)\nn)":               "must stand between two statements",
 		"switch {\n//par:actual(x)\ndefault:\n}":            "must stand between two statements",
+		"//par:parallel\nfor range n {\n//par:actual(x)\n}": "cannot stand inside a parallel loop",
+		"panic(k)\n//par:get_actual(x)":                     "is never reached",
 		"return\n//par:get_actual(x)":                       "is never reached",
 		"//par:resident(any(m).(*matrix).data)":             "cannot reach all the memory",
 		"switch {\ncase k > 0:\n//par:actual(x)\ndefault:}": "",

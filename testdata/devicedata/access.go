@@ -366,6 +366,35 @@ func inAnnotatedLoops() {
 	fmt.Println(names, sum(x), sum(y), g)
 }
 
+// The host merges a loop's results into memory that the device may hold, and evaluates its clauses.
+func inClauses() {
+	x, bins, best, weights := ramp(64), make([]int, 4), []int{0, 0}, [3]int{1, 2, 3}
+	for range 2 {
+		bump(x)
+		bump(bins)
+		bump(best)
+		bump(weights[:])
+		//par:region
+		{
+			//par:reduction sum(bins)
+			for _, v := range x { // device
+				bins[v%4]++
+			}
+			//par:parallel if(best[1] > 0) reduction maxloc(best[0], best[1])
+			for i, v := range x { // device
+				if v > best[0] {
+					best[0], best[1] = v, i
+				}
+			}
+			//par:parallel
+			for i, w := range weights { // device
+				x[i*weights[0]] += w
+			}
+		}
+		fmt.Println(sum(bins), sum(best), sum(x))
+	}
+}
+
 func firstOf[S ~[]E, E any](s S, change func(S)) E {
 	change(s)
 	return s[0]

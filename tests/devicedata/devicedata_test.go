@@ -96,21 +96,21 @@ var solvers = []struct {
 	up, down int64
 }{
 	{"jacobi", 2, 2},
-	{"cg", 3*(7+5) + 1, 3 * 5}, // three times the matrix and five vectors, and once a diagonal
+	{"cg", 7 + 3*5 + 1, 3 * 5}, // the matrix, five vectors for each of three solves, and a diagonal
 	{"steps", 1, 1},
 	{"probe", 1, 1},
 	{"boundary", 1, 1},
 	{"resident", 1, 0},
 }
 
-// scalars is the most bytes that one launch may move besides: its results, and single elements.
-const scalars = array / 32
+// scalars is the most bytes of single elements that one iteration may move besides.
+const scalars = 128
 
 func TestDeviceResidency(t *testing.T) {
 	for _, device := range harness.Devices(t) {
 		for _, s := range solvers {
 			t.Run(device.String()+"/"+s.name, func(t *testing.T) {
-				for _, iterations := range []int{2, 12} {
+				for _, iterations := range []int{2, 40} {
 					events := run(t, device, s.name, strconv.Itoa(iterations))
 					checkTransfers(t, events, device, iterations, s.up*array, s.down*array)
 				}
@@ -158,7 +158,7 @@ func checkTransfers(t *testing.T, events []harness.Event, device harness.Config,
 		t.Errorf("%d iterations had %d launches, and uploaded %d bytes", iterations, launches, bytes[harness.Upload])
 	}
 	for direction, limit := range map[harness.Category]int64{harness.Upload: up, harness.Download: down} {
-		if limit += launches * scalars; bytes[direction] > limit {
+		if limit += int64(iterations) * scalars; bytes[direction] > limit {
 			t.Errorf("%d iterations %sed %d bytes, want at most %d", iterations, direction, bytes[direction], limit)
 		}
 	}
