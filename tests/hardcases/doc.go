@@ -25,6 +25,9 @@
 // expects one diagnostic that matches all the expressions: an error on that line, or
 // a warning anywhere in that line's loop. "want +1" speaks of the next line.
 //
+// On a device, each function of accepted becomes a region. Since every kernel must be compiled, only
+// some cases run there, unless the test has the flag -device-cases=all.
+//
 // To test one case, and keep the module with its twins and binaries:
 //
 //	go test ./tests/hardcases -v -run 'TestAccepted/stepBySix$' -keep

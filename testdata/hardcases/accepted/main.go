@@ -13,6 +13,7 @@ import (
 	"log"
 	"reflect"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,9 +32,10 @@ func (c hardCase) name() string {
 
 func main() {
 	only := flag.String("case", "", "run only this case, and print its values in full")
+	among := flag.String("among", "", "run only these cases, separated by commas")
 	flag.Parse()
 	for _, c := range cases {
-		if *only != "" && *only != c.name() {
+		if *only != "" && *only != c.name() || *among != "" && !slices.Contains(strings.Split(*among, ","), c.name()) {
 			continue
 		}
 		for _, arg := range flag.Args() {
