@@ -13,6 +13,7 @@ const BlockSize = 256
 const (
 	// maxThreads fills the largest GPU several times over. A thread of a longer loop takes more iterations.
 	maxThreads = 1 << 21
+	maxPerRow  = 8
 	// These bound the threads that each have a copy of an array, and the memory of those copies.
 	maxReplicas       = 1 << 14
 	maxReplicaBytes   = 64 << 20
@@ -29,11 +30,26 @@ func (l *Launch) RunBlocks(blocks int) bool {
 	return l.Run(Dim{X: blocks}, Dim{X: BlockSize})
 }
 
+// CheckUnless is MayFail for a kernel that makes no checks. Unless they are known to pass, the entry point checked runs instead.
+func (l *Launch) CheckUnless(passed bool, checked string) {
+	if l.MayFail(!passed); !passed {
+		l.inner().Replace(checked)
+	}
+}
+
 // Spread adds an argument for each level of a nest: the number of threads that share its
 // iterations. Neighbouring threads differ in the first. It returns the number of blocks.
 func (l *Launch) Spread(trips ...int) (blocks int) {
+	points := 1.0
+	for _, count := range trips {
+		points *= float64(max(count, 1))
+	}
 	total := 1
 	for level, count := range trips {
+		if level == 0 && len(trips) > 1 && count > BlockSize {
+			// Threads that take several iterations anyway should take them in one row, which they look up once.
+			count = max(count/int(min(max(points/maxThreads, 1), maxPerRow)), BlockSize)
+		}
 		threads := min(max(count, 1), maxThreads/total)
 		if level == 0 && threads > LaneCount { // so that no warp straddles two rows
 			threads = ceilDiv(threads, LaneCount) * LaneCount
@@ -142,6 +158,11 @@ func Within(known bool, lo, hi int) (int, int) {
 
 // IsNil reports whether s is nil, in a package that may have another nil.
 func IsNil[S ~[]E, E any](s S) bool { return s == nil }
+
+// Field returns the i-th field of the struct that p points to, for a twin whose package cannot name it. T has the field's layout.
+func Field[T, S any](p *S, i int) *T {
+	return (*T)(reflect.ValueOf(p).Elem().Field(i).Addr().UnsafePointer())
+}
 
 // KindOf names the sized type that T is stored as, such as "int64" for an int. It chooses a generic loop's kernel.
 func KindOf[T any]() string {

@@ -19,11 +19,7 @@ func (p *printer) copied(own *ir.Copy) copied {
 	o := p.Operand(own.Of)
 	c := copied{Copy: own, kind: ir.Uint8, all: p.variable(o.Var) + "copies"}
 	if own.Reduction != nil {
-		t := o.Var.Type
-		for t.Elem != nil {
-			t = t.Elem
-		}
-		c.kind = t.Kind
+		c.kind = o.Var.Type.Innermost().Kind
 	}
 	name := p.variable(o.Var)
 	c.scalar = p.types.scalar(c.kind)
@@ -54,7 +50,6 @@ func (p *printer) startCopy(c copied) {
 
 // gatherCopies prints the body of the entry point that merges the copies into the operands, in source order.
 func (p *printer) gatherCopies() {
-	p.line("if (checked && *failed) return;")
 	p.unpackInputs()
 	for _, own := range p.Nest.Copies {
 		c := p.copied(own)

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,7 +93,8 @@ func (p *printer) index(e *ir.Expr) code {
 		p.check(infix(index, "<", p.constant(container.Length())))
 	}
 	if isGrid(container.Type) {
-		return call(p.types.rowFunction(e.Type), whole, index)
+		lookup := call(p.types.rowFunction(e.Type), whole, index)
+		return atom(cmp.Or(p.rows[lookup.text], lookup.text))
 	}
 	return atom(member(whole, "at").text + "[" + index.text + "]")
 }

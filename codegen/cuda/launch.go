@@ -82,7 +82,7 @@ type launcher struct {
 func newLauncher(p *program, site Site) *launcher {
 	site.Names = site.Names.Nested()
 	return &launcher{
-		program: p, pathSpeller: pathSpeller{Site: site}, launch: site.Names.Fresh("launch"),
+		program: p, pathSpeller: pathSpeller{Site: site, isHidden: p.IsHidden}, launch: site.Names.Fresh("launch"),
 		grids: map[*kernel.Operand]string{}, lengths: map[*kernel.Rows]string{},
 	}
 }
@@ -109,7 +109,8 @@ func (l *launcher) write(chosen string) string {
 		l.line("if %s {\n%s}", l.Launched, l.results.String())
 	}
 	if l.Reslices {
-		l.line("if !%s && !%s {\n%s.Flush() // a subslice may reach past the footprint\n}", l.Launched, l.inBounds, l.Session)
+		l.line("if %s {", strings.TrimSuffix("!"+l.Launched+" && !"+l.inBounds, " && !"))
+		l.line("%s.Flush() // a subslice may reach past the footprint\n}", l.Session)
 	}
 	for _, o := range l.Operands {
 		if o.Path.Kind() == ir.Struct {
@@ -133,14 +134,13 @@ func (l *launcher) arguments() (blocks string) {
 		l.operand(o)
 	}
 	l.footprint()
-	l.inBounds = l.Names.Fresh("in bounds")
 	if l.Unhoisted {
-		l.line("%s := %s", l.inBounds, l.Names.Builtin("false"))
+		l.line("%s.MayFail(%s)", l.launch, l.Names.Builtin("true"))
 	} else {
+		l.inBounds = l.Names.Fresh("in bounds")
 		l.line("%s := %s", l.inBounds, l.allOf([]string{l.bounded}, l.Hoisted))
+		l.line("%s.CheckUnless(%s, %q)", l.launch, l.inBounds, l.entry+checkedEntry)
 	}
-	l.pass("!" + l.inBounds)
-	l.line("%s.MayFail(!%s)", l.launch, l.inBounds)
 	blocks = l.Names.Fresh("blocks")
 	l.line("%s := %s", blocks, l.threads())
 	l.reductions(blocks)

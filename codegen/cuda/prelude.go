@@ -4,7 +4,7 @@ package cuda
 const prelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 #define KERNEL extern "C" __global__
-#define DEVICE __device__ inline
+#define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -68,9 +68,13 @@ FLOATS(64, (u64)0x7ff0000000000000)
 
 // A slice of slices. Its table has a pair for each of them: where it starts, and its length.
 typedef struct { GLOBAL u8 *buffer; GLOBAL const i64 *table; u64 at, len, cap; } Grid;
+// Looks up the i-th pair. One that does not exist gives nothing.
 DEVICE Grid plane(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	Grid rows = {g.buffer, g.table, (u64)pair[0], (u64)pair[1], (u64)pair[1]};
-	return rows;
+	Grid found = {g.buffer, g.table, 0, 0, 0};
+	if (i < g.len) {
+		found.at = g.table[2 * (g.at + i)];
+		found.len = found.cap = g.table[2 * (g.at + i) + 1];
+	}
+	return found;
 }
 `

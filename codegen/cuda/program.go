@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,12 +10,16 @@ import (
 	"github.com/gopar/gopar/internal/kernel"
 )
 
-// The endings of the entry points that may follow the loop's own.
+// The endings of the entry points besides the loop's own: one that takes its place, and those that follow it.
 const (
-	finishEntry = "Finish"
-	foldEntry   = "Fold"
-	gatherEntry = "Gather"
+	checkedEntry = "Checked"
+	finishEntry  = "Finish"
+	foldEntry    = "Fold"
+	gatherEntry  = "Gather"
 )
+
+// parameterType matches a parameter, and picks out its name.
+var parameterType = regexp.MustCompile(`\w[\w *]*\b(\w+)`)
 
 // program is the text of a kernel, less the prelude, with what its launch must know.
 type program struct {
@@ -29,7 +34,7 @@ type program struct {
 func printProgram(k *kernel.Kernel, entry string) *program {
 	p := &printer{
 		Kernel: k, types: typeTable{names: map[string]string{}, usesFloat: map[ir.Kind]bool{}}, out: &strings.Builder{},
-		names: namer{}, variables: map[*ir.Var]string{}, used: map[*ir.Var]bool{}, labels: map[*ir.Block]string{},
+		names: namer{}, variables: map[*ir.Var]string{}, used: map[*ir.Var]bool{}, labels: map[*ir.Block]string{}, rows: map[string]string{},
 	}
 	ir.Inspect(k.Nest.Body, func(e *ir.Expr) { p.used[e.Var] = true })
 	for _, r := range k.Nest.Reductions {
@@ -43,13 +48,16 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	if len(p.totals) > 0 {
 		printed.totalsSize = p.totalsType()
 	}
-	p.line("#define PARAMETERS \\\n%s", strings.Join(p.parameters(), ", \\\n"))
+	parameters := strings.Join(p.parameters(), ", \\\n")
+	p.line("#define PARAMETERS \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
+	p.iterations()
 	for _, e := range []struct {
 		needed bool
 		ending string
 		body   func()
 	}{
-		{true, "", p.runIterations}, {len(p.totals) > 0, finishEntry, p.finishTotals},
+		{true, "", func() { p.runIterations(k.Unhoisted) }}, {!k.Unhoisted, checkedEntry, func() { p.runIterations(true) }},
+		{len(p.totals) > 0, finishEntry, p.finishTotals},
 		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
 	} {
 		if e.needed {
@@ -80,7 +88,7 @@ func (p *printer) parameters() []string {
 			add("GLOBAL u8 *%sbuffer, i64 %[1]soffset", name)
 		}
 	}
-	add("u64 checked, GLOBAL i64 *failed")
+	add("GLOBAL i64 *failed")
 	for _, depth := range p.threadOrder() {
 		add("u64 threads%d", depth)
 	}
@@ -147,8 +155,19 @@ func (p *printer) unpackInputs() {
 	}
 }
 
-// runIterations prints the body of the loop's own entry point.
-func (p *printer) runIterations() {
+// runIterations prints the body of an entry point that runs the loop.
+func (p *printer) runIterations(checked bool) {
+	run := fmt.Sprintf("iterations(ARGUMENTS, %t);", checked)
+	if len(p.totals) == 0 {
+		p.line("%s", run)
+		return
+	}
+	p.line("Totals totals = %s\nMERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;", run)
+}
+
+// iterations prints the function that runs one thread's share of the loop.
+func (p *printer) iterations() {
+	p.line("\nDEVICE %s iterations(PARAMETERS, const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0])
 	p.unpackInputs()
 	p.line("const u32 thread = BLOCK * BLOCK_SIZE + THREAD;")
 	order, rest := p.threadOrder(), "thread"
@@ -173,10 +192,7 @@ func (p *printer) runIterations() {
 	}
 	p.startIteration()
 	p.list(p.Nest.Body)
-	p.line("}\n}\ndone:;")
-	if len(p.totals) > 0 {
-		p.line("MERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;")
-	}
+	p.line("}\n}\ndone: return%s;\n}", map[bool]string{true: " totals"}[len(p.totals) > 0])
 }
 
 func (p *printer) startIteration() {

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -30,7 +31,8 @@ type Site struct {
 // pathSpeller spells paths in Go, and collects the conditions under which they do not panic.
 type pathSpeller struct {
 	Site
-	guards []string // each may rely on those before it
+	isHidden func(*ir.Expr) bool
+	guards   []string // each may rely on those before it
 }
 
 func (s *pathSpeller) guard(condition string) {
@@ -39,7 +41,9 @@ func (s *pathSpeller) guard(condition string) {
 	}
 }
 
-func (s *pathSpeller) builtin(name, arg string) string { return s.Names.Builtin(name) + "(" + arg + ")" }
+func (s *pathSpeller) builtin(name, arg string) string {
+	return s.Names.Builtin(name) + "(" + arg + ")"
+}
 
 func (s *pathSpeller) path(p *ir.Expr) string {
 	if p.Op == ir.Ref {
@@ -48,6 +52,9 @@ func (s *pathSpeller) path(p *ir.Expr) string {
 	x := s.path(p.Args[0])
 	switch p.Op {
 	case ir.Field:
+		if s.isHidden(p) {
+			return fmt.Sprintf("(*%s[%s](&%s, %d))", s.Names.Runtime("Field"), s.structure(p.Type), x, p.Bits)
+		}
 		return x + "." + p.Args[0].Type.Members[p.Bits].Name
 	case ir.Deref:
 		s.guard(s.Names.NotNil(x))
@@ -68,6 +75,17 @@ func (s *pathSpeller) path(p *ir.Expr) string {
 		return "!(" + s.Names.NotNil(x) + ")"
 	}
 	return s.builtin(p.Op.String(), x)
+}
+
+// structure spells a type that is laid out as t is.
+func (s *pathSpeller) structure(t *ir.Type) string {
+	switch t.Kind {
+	case ir.Slice:
+		return "[]" + s.structure(t.Elem)
+	case ir.Array:
+		return fmt.Sprintf("[%d]%s", t.Len, s.structure(t.Elem))
+	}
+	return s.Names.Builtin(t.Kind.String())
 }
 
 func (s *pathSpeller) variable(v *ir.Var) string {

@@ -18,6 +18,7 @@ type printer struct {
 	variables map[*ir.Var]string
 	used      map[*ir.Var]bool
 	labels    map[*ir.Block]string
+	rows      map[string]string // the variables that hold rows, by the text that looks them up
 	totals    []*total
 	sums      []*orderedSum
 
@@ -122,9 +123,13 @@ func (p *printer) assign(s *ir.Assign) {
 }
 
 func (p *printer) loop(s *ir.Loop) {
-	if depth := slices.IndexFunc(p.Levels, func(l *kernel.Level) bool { return l.Loop == s }); depth >= 0 {
-		p.sharedLoop(depth)
-		return
+	p.lookUpRows(s)
+	defer clear(p.rows)
+	for depth, level := range p.Levels {
+		if at := slices.IndexFunc(level.Loops, func(l *kernel.Loop) bool { return l.Stmt == s }); at >= 0 {
+			p.sharedLoop(depth, level.Loops[at])
+			return
+		}
 	}
 	var cond code
 	checks := p.collect(func() { cond = p.expr(s.Cond) })
@@ -144,16 +149,26 @@ func (p *printer) loop(s *ir.Loop) {
 	p.line("%s}", post)
 }
 
+// lookUpRows finds, before a loop, the rows that do not change in it. They are checked where they are used.
+func (p *printer) lookUpRows(s *ir.Loop) {
+	for _, row := range p.FixedRows[s] {
+		var lookup code
+		if p.collect(func() { lookup = p.expr(row) }); strings.HasSuffix(lookup.text, ")") { // or else it has a name already
+			p.rows[lookup.text] = p.names.fresh("row")
+			p.line("const %s %s = %s;", p.types.name(row.Type, false), p.rows[lookup.text], lookup.text)
+		}
+	}
+}
+
 // sharedLoop prints an inner loop of which the thread runs every threads-th iteration.
-func (p *printer) sharedLoop(depth int) {
-	level := p.Levels[depth]
-	kind, counter := level.Counter.Type.Kind, atom(p.variable(level.Counter))
-	bound := p.expr(level.Bound)
+func (p *printer) sharedLoop(depth int, l *kernel.Loop) {
+	kind, counter := l.Counter.Type.Kind, atom(p.variable(l.Counter))
+	bound := p.expr(l.Bound)
 	trips := p.apply(ir.Sub, kind, bound, counter)
-	p.line("const u64 first%d = %s, count%[1]d = %[3]s ? %s : 0;", depth, counter.text, p.apply(ir.Lt, kind, counter, bound).text, trips.text)
-	p.line("for (u64 k%d = thread%[1]d; k%[1]d < count%[1]d; k%[1]d += threads%[1]d) {", depth)
-	p.line("%s = first%d + k%[2]d;", counter.text, depth)
-	p.list(level.Loop.Body)
+	p.line("const u64 %sfirst = %[1]s, %[1]scount = %s ? %s : 0;", counter.text, p.apply(ir.Lt, kind, counter, bound).text, trips.text)
+	p.line("for (u64 k%d = thread%[1]d; k%[1]d < %scount; k%[1]d += threads%[1]d) {", depth, counter.text)
+	p.line("%s = %[1]sfirst + k%d;", counter.text, depth)
+	p.list(l.Stmt.Body)
 	p.line("}")
 }
 

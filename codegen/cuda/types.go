@@ -112,8 +112,8 @@ func (t *typeTable) rowFunction(row *ir.Type) string {
 	if t.names[name] == "" {
 		t.names[name] = name
 		fmt.Fprintf(&t.declarations, `DEVICE %s %s(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	%[1]s row = {(GLOBAL %[3]s *)(g.buffer + pair[0]), (u64)pair[1], (u64)pair[1]};
+	const Grid found = plane(g, i);
+	%[1]s row = {(GLOBAL %[3]s *)(g.buffer + (i64)found.at), found.len, found.len};
 	return row;
 }
 `, slice, name, elem)

@@ -10,7 +10,7 @@ const Prelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline
+#define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))

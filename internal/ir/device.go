@@ -79,6 +79,14 @@ func (t *Type) Contains(match func(*Type) bool) bool {
 		slices.ContainsFunc(t.Members, func(m Member) bool { return m.Type.Contains(match) })
 }
 
+// Innermost returns what t is an array or slice of, or a pointer to, at any depth. It must not refer to itself.
+func (t *Type) Innermost() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
 // IsPlain reports whether a t consists of numbers and booleans only, so that its bytes mean the same anywhere.
 func (t *Type) IsPlain() bool {
 	return !t.Contains(func(part *Type) bool { return !part.Kind.IsScalar() && !part.Kind.IsAggregate() })

@@ -14,12 +14,15 @@ import (
 type analysis struct {
 	*Kernel
 	*bounder
-	changes   changes
-	values    map[*ir.Var]value
-	initial   map[*ir.Var]sym.Poly // of the integers that change
-	iteration *sym.Atom
-	loops     map[*ir.Loop]*Level
-	accesses  []access
+	changes    changes
+	values     map[*ir.Var]value
+	initial    map[*ir.Var]sym.Poly // of the integers that change
+	declaredIn map[*ir.Var]*ir.Loop
+	current    *ir.Loop
+	iteration  *sym.Atom
+	loops      map[*ir.Loop]*Loop
+	open       []*Loop // those of loops around the current statement
+	accesses   []access
 }
 
 // A place is in an operand, in memory that was not followed, or else in the thread's own.
@@ -44,13 +47,25 @@ type value struct {
 
 type access struct {
 	place
-	write bool
+	write  bool
+	within []*Loop
+}
+
+// movesByOne reports whether the next value of counter leads to a neighbouring element.
+func (use access) movesByOne(counter *sym.Atom) bool {
+	for _, subscript := range slices.Backward(use.subscripts) {
+		if _, isConst := subscript.Constant(); !isConst {
+			stride, _ := subscript.DivideBy(counter)
+			return use.operand != nil && (stride.Is(1) || stride.Is(-1))
+		}
+	}
+	return false
 }
 
 func (k *Kernel) analyse() *analysis {
 	a := &analysis{
 		Kernel: k, bounder: newBounder(), changes: changesIn(k.Nest.Body),
-		values: map[*ir.Var]value{}, initial: map[*ir.Var]sym.Poly{}, loops: map[*ir.Loop]*Level{},
+		values: map[*ir.Var]value{}, initial: map[*ir.Var]sym.Poly{}, declaredIn: map[*ir.Var]*ir.Loop{}, loops: map[*ir.Loop]*Loop{},
 	}
 	for _, in := range k.Scalars {
 		if a.values[in.Var] = a.unknown(in.Var.Type); in.Path.Kind().IsInteger() && in.Path.Kind() != ir.Uint64 {
@@ -115,12 +130,12 @@ func (a *analysis) list(list []ir.Stmt) {
 			if v := a.eval(s.Value); a.changes[s.Var] == 0 {
 				a.values[s.Var] = v
 			} else {
-				a.initial[s.Var] = a.lose(v).n
+				a.initial[s.Var], a.declaredIn[s.Var] = a.lose(v).n, a.current
 			}
 		case *ir.Assign:
 			for i, target := range s.Targets {
 				a.lose(a.eval(s.Values[i]))
-				a.accesses = append(a.accesses, access{a.place(target), true})
+				a.record(a.place(target), true)
 			}
 		case *ir.Loop:
 			a.loop(s)
@@ -138,6 +153,10 @@ func (a *analysis) list(list []ir.Stmt) {
 	}
 }
 
+func (a *analysis) record(p place, write bool) {
+	a.accesses = append(a.accesses, access{p, write, slices.Clone(a.open)})
+}
+
 // lose notes that v goes where it is not followed.
 func (a *analysis) lose(v value) value {
 	if v.target.operand != nil {
@@ -148,6 +167,8 @@ func (a *analysis) lose(v value) value {
 
 func (a *analysis) loop(s *ir.Loop) {
 	counter, step := a.counterOf(s)
+	defer func(outer *ir.Loop) { a.current = outer }(a.current)
+	a.current = s
 	if counter == nil {
 		a.eval(s.Cond)
 		a.list(s.Body)
@@ -164,7 +185,9 @@ func (a *analysis) loop(s *ir.Loop) {
 	}
 	atom := a.table.Fresh(sym.Counter, lo, hi)
 	if s.Cond.Op == ir.Lt && step == 1 && len(s.Post) == 1 {
-		a.loops[s] = &Level{Loop: s, Counter: counter, Bound: s.Cond.Args[1], Trips: bound.Sub(first), atom: atom}
+		a.loops[s] = &Loop{Stmt: s, Counter: counter, Bound: s.Cond.Args[1], first: first, trips: bound.Sub(first), atom: atom}
+		a.open = append(a.open, a.loops[s])
+		defer func() { a.open = a.open[:len(a.open)-1] }()
 	}
 	a.values[counter] = value{n: atom.Poly()}
 	a.list(s.Body)
@@ -180,7 +203,8 @@ func (a *analysis) counterOf(s *ir.Loop) (counter *ir.Var, step int64) {
 	}
 	counter = s.Cond.Args[0].Var
 	post, ok := s.Post[0].(*ir.Assign)
-	if _, declared := a.initial[counter]; !ok || !declared || a.changes[counter] != 1 || len(post.Targets) != 1 || post.Targets[0].Var != counter {
+	if _, declared := a.initial[counter]; !ok || !declared || a.declaredIn[counter] != a.current ||
+		a.changes[counter] != 1 || len(post.Targets) != 1 || post.Targets[0].Var != counter {
 		return nil, 0
 	}
 	next := post.Values[0]
@@ -229,7 +253,7 @@ func (a *analysis) elements(e *ir.Expr) value {
 func (a *analysis) check(values ...sym.Poly) {
 	for _, p := range values {
 		least, ok := a.limited(p, false)
-		if c, isConst := least.Constant(); !ok || isConst && c < 0 {
+		if !ok || a.isNegative(least) {
 			a.Unhoisted = true
 		} else {
 			a.Hoisted = require(a.Hoisted, least)
@@ -270,7 +294,7 @@ func (a *analysis) eval(e *ir.Expr) value {
 func (a *analysis) load(e *ir.Expr) value {
 	p := a.place(e)
 	if e.Kind() != ir.Slice || p.operand == nil {
-		a.accesses = append(a.accesses, access{p, false})
+		a.record(p, false)
 		return a.unknown(e.Type)
 	}
 	length := a.table.Intern(sym.Atom{Kind: sym.Len, Args: p.subscripts, Ref: p.operand, Lo: []sym.Poly{nil}}, fmt.Sprintf("%p", p.operand))

@@ -22,8 +22,10 @@ type resolver struct {
 	copiedArrays *ir.Expr
 }
 
-// changes counts, for each local, the places that assign it. Taking its address counts as many.
+// changes counts, for each local, the places that assign it. Taking its address counts as addressed.
 type changes map[*ir.Var]int
+
+const addressed = 1 << 16
 
 func changesIn(body []ir.Stmt) changes {
 	count := changes{}
@@ -36,7 +38,7 @@ func changesIn(body []ir.Stmt) changes {
 	})
 	ir.Inspect(body, func(e *ir.Expr) {
 		if e.Op == ir.Address || e.Op == ir.Reslice && e.Args[0].Kind() == ir.Array {
-			count[e.Args[0].Root().Var] += 2
+			count[e.Args[0].Root().Var] += addressed
 		}
 	})
 	return count
@@ -45,6 +47,14 @@ func changesIn(body []ir.Stmt) changes {
 func (k *Kernel) findInputs(request Request) {
 	n := k.Nest
 	r := &resolver{Kernel: k, request: request, changes: changesIn(n.Body), aliases: map[*ir.Var]*ir.Expr{}, inputs: map[string]*ir.Expr{}}
+	k.hidden = map[string]bool{}
+	if ranged := request.Header.Range; ranged != nil {
+		ir.Inspect(n.Body, func(e *ir.Expr) {
+			if e.Op == ir.Ref && e.Var.Origin == ir.Ranged {
+				e.Var.Name = nest.Spelling(ranged)
+			}
+		})
+	}
 	for i := range n.Inductions {
 		in := &n.Inductions[i]
 		in.Start, in.Step = r.expr(in.Start), r.expr(in.Step)
@@ -94,7 +104,7 @@ func (r *resolver) alias(d *ir.Declare) bool {
 		p = p.Args[0]
 	}
 	if IsIndirect(p) {
-		r.typeOf(p)
+		r.typeOf(p, true)
 		r.Reached = append(r.Reached, p)
 	}
 	return true
@@ -192,7 +202,7 @@ func (r *resolver) input(p *ir.Expr, pos token.Pos) *ir.Expr {
 
 func (r *resolver) newInput(p *ir.Expr, pos token.Pos) *ir.Expr {
 	in := Input{Var: &ir.Var{Name: nameOf(p), Type: p.Type, Origin: ir.Outer}, Path: p}
-	r.typeOf(p)
+	r.typeOf(p, true)
 	switch {
 	case p.Kind().IsScalar():
 		r.Scalars = append(r.Scalars, &in)
@@ -212,17 +222,21 @@ func (r *resolver) newInput(p *ir.Expr, pos token.Pos) *ir.Expr {
 	return in.Var.Ref().Target()
 }
 
-// typeOf returns the Go type of a path, or nil for a length or a test. It refuses a path that the twin cannot spell.
-func (r *resolver) typeOf(p *ir.Expr) types.Type {
+// typeOf returns the Go type of a path, or nil for a length or a test. It notes the fields that the twin cannot name.
+// The twin can get at one only if that ends the path, and its type can be spelled without names.
+func (r *resolver) typeOf(p *ir.Expr, isEnd bool) types.Type {
 	if p.Op == ir.Ref {
 		return p.Var.Source.Type()
 	}
-	container := nest.Core(r.typeOf(p.Args[0]))
+	container := nest.Core(r.typeOf(p.Args[0], p.Op == ir.Len || p.Op == ir.Cap || p.Op == ir.IsNil))
 	switch p.Op {
 	case ir.Field:
 		field := container.(*types.Struct).Field(int(p.Bits))
 		if !field.Exported() && field.Pkg() != r.request.File.Package.Types {
-			r.refuse(p.Pos, "it needs the field %s, which package %s does not export", field.Name(), field.Pkg().Name())
+			if !isEnd || !p.Type.IsPlain() && !isPassable(p.Type) || p.Type.Innermost().Kind == ir.Struct {
+				r.refuse(p.Pos, "it needs the field %s, which package %s does not export", field.Name(), field.Pkg().Name())
+			}
+			r.hidden[keyOf(p)] = true
 		}
 		return field.Type()
 	case ir.Deref, ir.Index:
@@ -230,6 +244,9 @@ func (r *resolver) typeOf(p *ir.Expr) types.Type {
 	}
 	return nil
 }
+
+// IsHidden reports whether a path ends in a field that another package does not export.
+func (k *Kernel) IsHidden(path *ir.Expr) bool { return k.hidden[keyOf(path)] }
 
 // isPassable reports whether t is a slice, rows or planes of plain elements.
 func isPassable(t *ir.Type) bool {

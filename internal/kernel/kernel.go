@@ -43,6 +43,8 @@ type Request struct {
 	lower.Request
 	// Inner lists the independent loops that each make up the whole of the one before, outermost first.
 	Inner []Inner
+	// Levels, unless it is 0, limits the levels, as the collapse clause does.
+	Levels int
 }
 
 // Inner is a loop inside the annotated one.
@@ -64,6 +66,8 @@ type Kernel struct {
 	// Levels starts with the annotated loop. Neighbouring threads take neighbouring iterations of Levels[Adjacent].
 	Levels   []*Level
 	Adjacent int
+	// FixedRows lists the rows of grids that do not change during an innermost loop.
+	FixedRows map[*ir.Loop][]*ir.Expr
 
 	// The Intervals of the operands hold if all of Assumed are at least 0 and all of Limits are kept.
 	Assumed []sym.Poly
@@ -74,7 +78,8 @@ type Kernel struct {
 	// Reslices is set if the source may reach past the length of an operand, where the kernel fails a check instead.
 	Reslices bool
 
-	local map[*ir.Var]bool // the pointers and slices that lead to a thread's own variables
+	hidden map[string]bool  // by the key of a path
+	local  map[*ir.Var]bool // the pointers and slices that lead to a thread's own variables
 }
 
 // Input is a value that the host computes for the kernel.
@@ -108,20 +113,26 @@ func (p Part) IsEmpty() bool { return !p.Whole && len(p.Intervals) == 0 }
 // Interval is the integers from Lo to Hi, both included.
 type Interval struct{ Lo, Hi sym.Poly }
 
-// Level is a loop whose iterations threads share.
+// Level is a loop whose iterations threads share, or several whose iterations they share alike.
 type Level struct {
-	// Loop runs while Counter, which it advances by 1, is below Bound. All three are nil for the annotated loop.
-	Loop    *ir.Loop
-	Counter *ir.Var
-	Bound   *ir.Expr
+	// Loops is empty for the annotated loop.
+	Loops []*Loop
 	// Trips estimates its greatest length.
 	Trips sym.Poly
 	// If Guarded is set, it and the levels below get one thread, unless the operands are apart,
 	// the kernel's assumptions hold and all of Provided are at least 0.
 	Guarded  bool
 	Provided []sym.Poly
+}
 
-	atom *sym.Atom
+// Loop is an inner loop that runs while Counter, which it advances by 1, is below Bound.
+type Loop struct {
+	Stmt    *ir.Loop
+	Counter *ir.Var
+	Bound   *ir.Expr
+
+	first, trips sym.Poly
+	atom         *sym.Atom
 }
 
 // Limit says that the magnitude of each of Values is below 2 to the power Bits, so that no polynomial overflows.
@@ -164,8 +175,9 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	k.findInputs(request)
 	k.checkVariables()
 	k.findLocalPointers()
+	k.findFixedRows()
 	a := k.analyse()
-	a.shareOut(request.Inner)
+	a.shareOut(request)
 	a.finish()
 	return k
 }

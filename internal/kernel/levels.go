@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"cmp"
+	"go/token"
 	"slices"
 
 	"github.com/gopar/gopar/internal/ir"
@@ -11,53 +13,53 @@ import (
 const guessedTrips = 32
 
 // shareOut chooses the levels, and the one whose iterations go to neighbouring threads.
-func (a *analysis) shareOut(inner []Inner) {
-	a.Levels = []*Level{{Trips: a.trips, atom: a.iteration}}
-	for _, in := range inner[:min(len(inner), MaxLevels-1)] {
-		level := a.levelAt(in)
-		if level == nil || in.Guarded && !a.attempt(func() bool { return a.guard(level) }) {
+func (a *analysis) shareOut(request Request) {
+	most := min(cmp.Or(request.Levels, MaxLevels), MaxLevels)
+	a.Levels = []*Level{{Trips: a.trips}}
+	for _, in := range request.Inner[:min(len(request.Inner), most-1)] {
+		level := &Level{Loops: a.loopsAt(in.Stmt.Pos())}
+		if len(level.Loops) != 1 || in.Guarded && !a.attempt(func() bool { return a.guard(level) }) {
 			break
 		}
-		// An estimate may be wrong, so it adds no assumption.
-		a.attempt(func() bool {
-			var ok bool
-			if level.Trips, ok = a.limited(level.Trips, true); !ok {
-				level.Trips = sym.Const(guessedTrips)
-			}
-			return false
-		})
-		a.Levels = append(a.Levels, level)
+		a.addLevel(level)
+	}
+	if level := a.columns(); level != nil && len(a.Levels) < most {
+		a.addLevel(level)
 	}
 	best := 0
 	for i, level := range a.Levels {
-		if score := a.unitStrides(level.atom); score >= best {
+		if score := a.unitStrides(level); score >= best {
 			a.Adjacent, best = i, score
 		}
 	}
 }
 
-func (a *analysis) levelAt(in Inner) (level *Level) {
-	ir.Walk(a.Nest.Body, func(s ir.Stmt) {
-		if loop, ok := s.(*ir.Loop); ok && loop.Pos == in.Stmt.Pos() {
-			level = a.loops[loop]
+func (a *analysis) addLevel(level *Level) {
+	// An estimate may be wrong, so it adds no assumption.
+	a.attempt(func() bool {
+		var ok bool
+		if level.Trips, ok = a.limited(level.Loops[0].trips, true); !ok {
+			level.Trips = sym.Const(guessedTrips)
 		}
+		return false
 	})
-	return level
+	a.Levels = append(a.Levels, level)
 }
 
-// unitStrides counts the accesses that move by one element with counter.
-func (a *analysis) unitStrides(counter *sym.Atom) (count int) {
-	for _, use := range a.accesses {
-		if use.operand == nil {
-			continue
+func (a *analysis) loopsAt(pos token.Pos) (loops []*Loop) {
+	ir.Walk(a.Nest.Body, func(s ir.Stmt) {
+		if loop, ok := s.(*ir.Loop); ok && loop.Pos == pos && a.loops[loop] != nil {
+			loops = append(loops, a.loops[loop])
 		}
-		for _, subscript := range slices.Backward(use.subscripts) {
-			if _, isConst := subscript.Constant(); !isConst {
-				if stride, _ := subscript.DivideBy(counter); stride.Is(1) || stride.Is(-1) {
-					count++
-				}
-				break
-			}
+	})
+	return loops
+}
+
+// unitStrides counts the accesses that move by one element with level.
+func (a *analysis) unitStrides(level *Level) (count int) {
+	for _, use := range a.accesses {
+		if len(level.Loops) == 0 && use.movesByOne(a.iteration) || slices.ContainsFunc(level.Loops, func(l *Loop) bool { return use.movesByOne(l.atom) }) {
+			count++
 		}
 	}
 	return count
@@ -82,9 +84,10 @@ func (a *analysis) guard(level *Level) bool {
 
 // separate reports whether some subscript keeps two accesses from meeting in different iterations of level.
 func (a *analysis) separate(level *Level, first, second []sym.Poly) bool {
+	counter := level.Loops[0].atom
 	// These are the atoms that take several values within one iteration of the level.
-	deeper := func(atom *sym.Atom) bool { return atom.Poly().Age() > level.atom.Poly().Age() }
-	moves := func(atom *sym.Atom) bool { return atom.Poly().Age() >= level.atom.Poly().Age() }
+	deeper := func(atom *sym.Atom) bool { return atom.Poly().Age() > counter.Poly().Age() }
+	moves := func(atom *sym.Atom) bool { return atom.Poly().Age() >= counter.Poly().Age() }
 	for i := range min(len(first), len(second)) {
 		x, y := first[i], second[i]
 		if distance, isConst := x.Sub(y).Constant(); isConst && distance != 0 && !slices.ContainsFunc(x.Atoms(), moves) {
@@ -92,8 +95,8 @@ func (a *analysis) separate(level *Level, first, second []sym.Poly) bool {
 		}
 	}
 	for i := range min(len(first), len(second)) {
-		stride, x := first[i].DivideBy(level.atom)
-		otherStride, y := second[i].DivideBy(level.atom)
+		stride, x := first[i].DivideBy(counter)
+		otherStride, y := second[i].DivideBy(counter)
 		if len(stride) == 0 || !stride.Equal(otherStride) || slices.ContainsFunc(stride.Atoms(), varies) {
 			continue
 		}
@@ -110,7 +113,7 @@ func (a *analysis) separate(level *Level, first, second []sym.Poly) bool {
 					return false
 				}
 				room, ok := a.limited(stride.Plus(-1).Sub(most.Sub(least)), false)
-				if c, isConst := room.Constant(); !ok || isConst && c < 0 {
+				if !ok || a.isNegative(room) {
 					return false
 				}
 				provided = append(provided, room)

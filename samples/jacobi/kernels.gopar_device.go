@@ -8,8 +8,8 @@ package main
 const goparRelaxKernel1 = `
 typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
 DEVICE SliceF32 rowF32(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	SliceF32 row = {(GLOBAL f32 *)(g.buffer + pair[0]), (u64)pair[1], (u64)pair[1]};
+	const Grid found = plane(g, i);
+	SliceF32 row = {(GLOBAL f32 *)(g.buffer + (i64)found.at), found.len, found.len};
 	return row;
 }
 
@@ -28,13 +28,24 @@ DEVICE Totals merge(Totals a, Totals b) {
 	u64 cols_bits, \
 	GLOBAL u8 *b_buffer, GLOBAL const i64 *b_table, u64 b_len, \
 	GLOBAL u8 *a_buffer, GLOBAL const i64 *a_table, u64 a_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0, \
 	u64 blocks, GLOBAL Totals *partials, \
 	u64 eps_start, GLOBAL f32 *eps_result
+#define ARGUMENTS \
+	count0, \
+	first_i_bits, \
+	cols_bits, \
+	b_buffer, b_table, b_len, \
+	a_buffer, a_table, a_len, \
+	failed, \
+	threads1, \
+	threads0, \
+	blocks, partials, \
+	eps_start, eps_result
 
-KERNEL void goparRelaxLoop1(PARAMETERS) {
+DEVICE Totals iterations(PARAMETERS, const bool checked) {
 	u64 first_i_ = first_i_bits;
 	u64 cols_ = cols_bits;
 	Grid b_ = {b_buffer, b_table, 0, b_len, b_len};
@@ -48,23 +59,35 @@ KERNEL void goparRelaxLoop1(PARAMETERS) {
 		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
 			u64 i_ = first_i_ + k0;
 			u64 j_ = 1;
-			const u64 first1 = j_, count1 = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
-			for (u64 k1 = thread1; k1 < count1; k1 += threads1) {
-				j_ = first1 + k1;
+			const SliceF32 row_ = rowF32(b_, i_);
+			const SliceF32 row2_ = rowF32(a_, i_);
+			const u64 j_first = j_, j_count = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
+			for (u64 k1 = thread1; k1 < j_count; k1 += threads1) {
+				j_ = j_first + k1;
 				CHECK(i_ < b_.len)
-				CHECK(j_ < rowF32(b_, i_).len)
+				CHECK(j_ < row_.len)
 				CHECK(i_ < a_.len)
-				CHECK(j_ < rowF32(a_, i_).len)
-				totals.eps_ = maxF32(totals.eps_, fabsf(rowF32(b_, i_).at[j_] - rowF32(a_, i_).at[j_]));
+				CHECK(j_ < row2_.len)
+				totals.eps_ = maxF32(totals.eps_, fabsf(row_.at[j_] - row2_.at[j_]));
 				CHECK(i_ < b_.len)
-				CHECK(j_ < rowF32(b_, i_).len)
+				CHECK(j_ < row_.len)
 				CHECK(i_ < a_.len)
-				CHECK(j_ < rowF32(a_, i_).len)
-				rowF32(a_, i_).at[j_] = rowF32(b_, i_).at[j_];
+				CHECK(j_ < row2_.len)
+				row2_.at[j_] = row_.at[j_];
 			}
 		}
 	}
-	done:;
+	done: return totals;
+}
+
+KERNEL void goparRelaxLoop1(PARAMETERS) {
+	Totals totals = iterations(ARGUMENTS, false);
+	MERGE_BLOCK(totals)
+	if (THREAD == 0) partials[BLOCK] = totals;
+}
+
+KERNEL void goparRelaxLoop1Checked(PARAMETERS) {
+	Totals totals = iterations(ARGUMENTS, true);
 	MERGE_BLOCK(totals)
 	if (THREAD == 0) partials[BLOCK] = totals;
 }
@@ -84,8 +107,8 @@ KERNEL void goparRelaxLoop1Finish(PARAMETERS) {
 const goparRelaxKernel2 = `
 typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
 DEVICE SliceF32 rowF32(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	SliceF32 row = {(GLOBAL f32 *)(g.buffer + pair[0]), (u64)pair[1], (u64)pair[1]};
+	const Grid found = plane(g, i);
+	SliceF32 row = {(GLOBAL f32 *)(g.buffer + (i64)found.at), found.len, found.len};
 	return row;
 }
 
@@ -95,11 +118,20 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	u64 cols_bits, \
 	GLOBAL u8 *b_buffer, GLOBAL const i64 *b_table, u64 b_len, \
 	GLOBAL u8 *a_buffer, GLOBAL const i64 *a_table, u64 a_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	first_i_bits, \
+	cols_bits, \
+	b_buffer, b_table, b_len, \
+	a_buffer, a_table, a_len, \
+	failed, \
+	threads1, \
+	threads0
 
-KERNEL void goparRelaxLoop2(PARAMETERS) {
+DEVICE void iterations(PARAMETERS, const bool checked) {
 	u64 first_i_ = first_i_bits;
 	u64 cols_ = cols_bits;
 	Grid b_ = {b_buffer, b_table, 0, b_len, b_len};
@@ -111,23 +143,35 @@ KERNEL void goparRelaxLoop2(PARAMETERS) {
 		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
 			u64 i_ = first_i_ + k0;
 			u64 j_ = 1;
-			const u64 first1 = j_, count1 = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
-			for (u64 k1 = thread1; k1 < count1; k1 += threads1) {
-				j_ = first1 + k1;
+			const SliceF32 row_ = rowF32(b_, i_);
+			const SliceF32 row2_ = rowF32(a_, i_ - 1);
+			const SliceF32 row3_ = rowF32(a_, i_);
+			const SliceF32 row4_ = rowF32(a_, i_ + 1);
+			const u64 j_first = j_, j_count = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
+			for (u64 k1 = thread1; k1 < j_count; k1 += threads1) {
+				j_ = j_first + k1;
 				CHECK(i_ - 1 < a_.len)
-				CHECK(j_ < rowF32(a_, i_ - 1).len)
+				CHECK(j_ < row2_.len)
 				CHECK(i_ < a_.len)
-				CHECK(j_ - 1 < rowF32(a_, i_).len)
-				CHECK(j_ + 1 < rowF32(a_, i_).len)
+				CHECK(j_ - 1 < row3_.len)
+				CHECK(j_ + 1 < row3_.len)
 				CHECK(i_ + 1 < a_.len)
-				CHECK(j_ < rowF32(a_, i_ + 1).len)
+				CHECK(j_ < row4_.len)
 				CHECK(i_ < b_.len)
-				CHECK(j_ < rowF32(b_, i_).len)
-				rowF32(b_, i_).at[j_] = (rowF32(a_, i_ - 1).at[j_] + rowF32(a_, i_).at[j_ - 1] + rowF32(a_, i_).at[j_ + 1] + rowF32(a_, i_ + 1).at[j_]) * 0.25f;
+				CHECK(j_ < row_.len)
+				row_.at[j_] = (row2_.at[j_] + row3_.at[j_ - 1] + row3_.at[j_ + 1] + row4_.at[j_]) * 0.25f;
 			}
 		}
 	}
-	done:;
+	done: return;
+}
+
+KERNEL void goparRelaxLoop2(PARAMETERS) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparRelaxLoop2Checked(PARAMETERS) {
+	iterations(ARGUMENTS, true);
 }
 `
 
@@ -135,7 +179,7 @@ KERNEL void goparRelaxLoop2(PARAMETERS) {
 const goparCUDAPrelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 #define KERNEL extern "C" __global__
-#define DEVICE __device__ inline
+#define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -171,7 +215,7 @@ const goparOpenCLPrelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline
+#define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -245,9 +289,13 @@ FLOATS(64, (u64)0x7ff0000000000000)
 
 // A slice of slices. Its table has a pair for each of them: where it starts, and its length.
 typedef struct { GLOBAL u8 *buffer; GLOBAL const i64 *table; u64 at, len, cap; } Grid;
+// Looks up the i-th pair. One that does not exist gives nothing.
 DEVICE Grid plane(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	Grid rows = {g.buffer, g.table, (u64)pair[0], (u64)pair[1], (u64)pair[1]};
-	return rows;
+	Grid found = {g.buffer, g.table, 0, 0, 0};
+	if (i < g.len) {
+		found.at = g.table[2 * (g.at + i)];
+		found.len = found.cap = g.table[2 * (g.at + i) + 1];
+	}
+	return found;
 }
 `

@@ -14,11 +14,20 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
 	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
 	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+DEVICE void iterations(PARAMETERS, const bool checked) {
 	u64 n_ = n_bits;
 	SliceF64 a_ = {(GLOBAL f64 *)(a_buffer + a_offset), a_len, a_len};
 	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
@@ -31,9 +40,9 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			u64 i_ = k0;
 			u64 ranged_ = n_;
 			u64 at_ = 0;
-			const u64 first1 = at_, count1 = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
-			for (u64 k1 = thread1; k1 < count1; k1 += threads1) {
-				at_ = first1 + k1;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
 				u64 j_ = at_;
 				f64 sum_ = 0.0;
 				u64 ranged2_ = n_;
@@ -49,7 +58,15 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			}
 		}
 	}
-	done:;
+	done: return;
+}
+
+KERNEL void goparMultiplyLoop1(PARAMETERS) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+	iterations(ARGUMENTS, true);
 }
 `
 
@@ -63,11 +80,20 @@ typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
 	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
 	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
 	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+DEVICE void iterations(PARAMETERS, const bool checked) {
 	u64 n_ = n_bits;
 	SliceF32 a_ = {(GLOBAL f32 *)(a_buffer + a_offset), a_len, a_len};
 	SliceF32 b_ = {(GLOBAL f32 *)(b_buffer + b_offset), b_len, b_len};
@@ -80,9 +106,9 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			u64 i_ = k0;
 			u64 ranged_ = n_;
 			u64 at_ = 0;
-			const u64 first1 = at_, count1 = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
-			for (u64 k1 = thread1; k1 < count1; k1 += threads1) {
-				at_ = first1 + k1;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
 				u64 j_ = at_;
 				f32 sum_ = 0.0f;
 				u64 ranged2_ = n_;
@@ -98,7 +124,15 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			}
 		}
 	}
-	done:;
+	done: return;
+}
+
+KERNEL void goparMultiplyLoop1(PARAMETERS) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+	iterations(ARGUMENTS, true);
 }
 `
 
@@ -112,11 +146,20 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
 	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
 	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+DEVICE void iterations(PARAMETERS, const bool checked) {
 	u64 n_ = n_bits;
 	SliceU32 a_ = {(GLOBAL u32 *)(a_buffer + a_offset), a_len, a_len};
 	SliceU32 b_ = {(GLOBAL u32 *)(b_buffer + b_offset), b_len, b_len};
@@ -129,9 +172,9 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			u64 i_ = k0;
 			u64 ranged_ = n_;
 			u64 at_ = 0;
-			const u64 first1 = at_, count1 = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
-			for (u64 k1 = thread1; k1 < count1; k1 += threads1) {
-				at_ = first1 + k1;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
 				u64 j_ = at_;
 				u32 sum_ = 0;
 				u64 ranged2_ = n_;
@@ -147,7 +190,15 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 			}
 		}
 	}
-	done:;
+	done: return;
+}
+
+KERNEL void goparMultiplyLoop1(PARAMETERS) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+	iterations(ARGUMENTS, true);
 }
 `
 
@@ -155,7 +206,7 @@ KERNEL void goparMultiplyLoop1(PARAMETERS) {
 const goparCUDAPrelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 #define KERNEL extern "C" __global__
-#define DEVICE __device__ inline
+#define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -191,7 +242,7 @@ const goparOpenCLPrelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline
+#define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -265,9 +316,13 @@ FLOATS(64, (u64)0x7ff0000000000000)
 
 // A slice of slices. Its table has a pair for each of them: where it starts, and its length.
 typedef struct { GLOBAL u8 *buffer; GLOBAL const i64 *table; u64 at, len, cap; } Grid;
+// Looks up the i-th pair. One that does not exist gives nothing.
 DEVICE Grid plane(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	Grid rows = {g.buffer, g.table, (u64)pair[0], (u64)pair[1], (u64)pair[1]};
-	return rows;
+	Grid found = {g.buffer, g.table, 0, 0, 0};
+	if (i < g.len) {
+		found.at = g.table[2 * (g.at + i)];
+		found.len = found.cap = g.table[2 * (g.at + i) + 1];
+	}
+	return found;
 }
 `

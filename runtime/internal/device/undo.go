@@ -24,6 +24,9 @@ func (l *Launch) MayFail(isChecked bool) {
 	}
 }
 
+// Replace makes another entry point of the program the kernel.
+func (l *Launch) Replace(name string) { l.kernel.Name = name }
+
 // save backs up all that the kernel may write, with one copy for each block.
 func (l *Launch) save() (err error) {
 	add := func(x extent) {
