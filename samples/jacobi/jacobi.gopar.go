@@ -163,7 +163,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 						goparN := gopar.Count(i, rows-1)
 						goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*4.33)
 						var goparCall *gopar.Call
-						if !gopar.Small(goparWork) {
+						if !goparSession.Small(goparWork) {
 							type goparLoop struct{}
 							goparCall = gopar.Start(goparLoop{}, "jacobi.go:38", goparN, goparWork)
 							goparCall.Collapse()
@@ -314,7 +314,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 						goparN := gopar.Count(i, rows-1)
 						goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*6)
 						var goparCall *gopar.Call
-						if !gopar.Small(goparWork) {
+						if !goparSession.Small(goparWork) {
 							type goparLoop struct{}
 							goparCall = gopar.Start(goparLoop{}, "jacobi.go:45", goparN, goparWork)
 							goparCall.Collapse()

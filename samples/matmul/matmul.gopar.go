@@ -122,7 +122,7 @@ func multiply[T number](c, a, b []T, n int) {
 			goparN := gopar.Count(0, n)
 			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*13))
 			var goparCall *gopar.Call
-			if !gopar.Small(goparWork) {
+			if !goparSession.Small(goparWork) {
 				type goparLoop struct{}
 				goparCall = gopar.Start(goparLoop{}, "matmul.go:31", goparN, goparWork)
 				goparCall.Collapse()

@@ -24,7 +24,7 @@ func accumulate(y, x []int32, times int) {
 			// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line accumulate.go:13
 			goparN := len(y)
-			if gopar.Few(goparN, 13) {
+			if goparSession.Few(goparN, 13) {
 //line accumulate.go:13
 				for i := range y {
 					y[i] += x[i]
@@ -32,7 +32,7 @@ func accumulate(y, x []int32, times int) {
 			} else {
 				goparWork := float64(goparN) * 1.17
 				var goparCall *gopar.Call
-				if !gopar.Small(goparWork) {
+				if !goparSession.Small(goparWork) {
 					type goparLoop struct{}
 					goparCall = gopar.Start(goparLoop{}, "accumulate.go:13", goparN, goparWork)
 					if goparN > 0 {
@@ -54,8 +54,7 @@ func accumulate(y, x []int32, times int) {
 						goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
 						goparLaunch.Reads(gopar.Elements(x).Between(gopar.Within(goparBounded, 0, goparN-1)))
 						goparInBounds := goparBounded && goparN <= len(y) && goparN <= len(x)
-						gopar.Pass(goparLaunch, !goparInBounds)
-						goparLaunch.MayFail(!goparInBounds)
+						goparLaunch.CheckUnless(goparInBounds, "goparAccumulateLoop1Checked")
 						goparBlocks := goparLaunch.Spread(goparN)
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}

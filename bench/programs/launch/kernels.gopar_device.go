@@ -12,10 +12,16 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	u64 count0, \
 	GLOBAL u8 *y_buffer, i64 y_offset, u64 y_len, \
 	GLOBAL u8 *x_buffer, i64 x_offset, u64 x_len, \
-	u64 checked, GLOBAL i64 *failed, \
+	GLOBAL i64 *failed, \
 	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	y_buffer, y_offset, y_len, \
+	x_buffer, x_offset, x_len, \
+	failed, \
+	threads0
 
-KERNEL void goparAccumulateLoop1(PARAMETERS) {
+DEVICE void iterations(PARAMETERS, const bool checked) {
 	SliceU32 y_ = {(GLOBAL u32 *)(y_buffer + y_offset), y_len, y_len};
 	SliceU32 x_ = {(GLOBAL u32 *)(x_buffer + x_offset), x_len, x_len};
 	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
@@ -28,7 +34,15 @@ KERNEL void goparAccumulateLoop1(PARAMETERS) {
 			y_.at[i_] = y_.at[i_] + x_.at[i_];
 		}
 	}
-	done:;
+	done: return;
+}
+
+KERNEL void goparAccumulateLoop1(PARAMETERS) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparAccumulateLoop1Checked(PARAMETERS) {
+	iterations(ARGUMENTS, true);
 }
 `
 
@@ -36,7 +50,7 @@ KERNEL void goparAccumulateLoop1(PARAMETERS) {
 const goparCUDAPrelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 #define KERNEL extern "C" __global__
-#define DEVICE __device__ inline
+#define DEVICE __device__ __forceinline__
 #define GLOBAL
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -72,7 +86,7 @@ const goparOpenCLPrelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline
+#define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -146,9 +160,13 @@ FLOATS(64, (u64)0x7ff0000000000000)
 
 // A slice of slices. Its table has a pair for each of them: where it starts, and its length.
 typedef struct { GLOBAL u8 *buffer; GLOBAL const i64 *table; u64 at, len, cap; } Grid;
+// Looks up the i-th pair. One that does not exist gives nothing.
 DEVICE Grid plane(Grid g, u64 i) {
-	GLOBAL const i64 *pair = g.table + 2 * (g.at + i);
-	Grid rows = {g.buffer, g.table, (u64)pair[0], (u64)pair[1], (u64)pair[1]};
-	return rows;
+	Grid found = {g.buffer, g.table, 0, 0, 0};
+	if (i < g.len) {
+		found.at = g.table[2 * (g.at + i)];
+		found.len = found.cap = g.table[2 * (g.at + i) + 1];
+	}
+	return found;
 }
 `

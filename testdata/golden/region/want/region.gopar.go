@@ -42,7 +42,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 			goparWork = float64(goparN) * (3 + float64(max(m.Width-1, 0))*8.5)
 		}
 		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
+		if !goparSession.Small(goparWork) {
 			type goparLoop struct{}
 			goparCall = gopar.Start(goparLoop{}, "region.go:21", goparN, goparWork)
 			goparCall.Collapse()
@@ -213,7 +213,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 		// Runs on all workers, unless it is short.
 //line region.go:31
 		goparN := len(out)
-		if gopar.Few(goparN, 32) {
+		if goparSession.Few(goparN, 32) {
 //line region.go:31
 			for _, row := range out {
 				total += float64(row[len(row)/2])
@@ -221,7 +221,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 		} else {
 			goparWork := float64(goparN) * 13
 			var goparCall *gopar.Call
-			if !gopar.Small(goparWork) || !gopar.Short(goparN) {
+			if !goparSession.Small(goparWork) || !gopar.Short(goparN) {
 				type goparLoop struct{}
 				goparCall = gopar.Start(goparLoop{}, "region.go:31", goparN, goparWork)
 			}
@@ -310,7 +310,7 @@ func Count(bins []int32, keys []int8) {
 		// Runs on all workers, unless it is short.
 //line region.go:42
 		goparN := len(keys)
-		if gopar.Few(goparN, 32) {
+		if goparSession.Few(goparN, 32) {
 //line region.go:42
 			for _, key := range keys {
 				bins[key]++
@@ -318,7 +318,7 @@ func Count(bins []int32, keys []int8) {
 		} else {
 			goparWork := float64(goparN) * 4
 			var goparCall *gopar.Call
-			if !gopar.Small(goparWork) {
+			if !goparSession.Small(goparWork) {
 				type goparLoop struct{}
 				goparCall = gopar.Start(goparLoop{}, "region.go:42", goparN, goparWork)
 			}
