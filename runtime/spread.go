@@ -30,10 +30,10 @@ func (l *Launch) RunBlocks(blocks int) bool {
 	return l.Run(Dim{X: blocks}, Dim{X: BlockSize})
 }
 
-// CheckUnless is MayFail for a kernel that makes no checks. Unless they are known to pass, the entry point checked runs instead.
-func (l *Launch) CheckUnless(passed bool, checked string) {
-	if l.MayFail(!passed); !passed {
-		l.inner().Replace(checked)
+// ReplaceUnless runs the entry point general in the kernel's place, unless what the kernel takes for granted holds.
+func (l *Launch) ReplaceUnless(holds bool, general string) {
+	if !holds {
+		l.inner().Replace(general)
 	}
 }
 

@@ -15,8 +15,9 @@
 //	}
 //
 // The underscore keeps the user's names from being keywords or macros. Every integer has an unsigned
-// type, since C's signed ones do not wrap, and is cast where the sign matters. There are two entry
-// points: one without the checks, for when the host has made them already.
+// type, since C's signed ones do not wrap, and is cast where the sign matters. The first entry point
+// leaves out the checks and tells the compiler that the operands are apart. A general one takes its place unless
+// the host has seen to both.
 //
 // # Reductions
 //

@@ -77,6 +77,7 @@ type launcher struct {
 	lengths      map[*kernel.Rows]string
 	// bounded and inBounds name the verdicts on the kernel's assumptions and on its checks, once those are declared.
 	bounded, inBounds string
+	areDisjoint       string
 }
 
 func newLauncher(p *program, site Site) *launcher {
@@ -139,12 +140,22 @@ func (l *launcher) arguments() (blocks string) {
 	} else {
 		l.inBounds = l.Names.Fresh("in bounds")
 		l.line("%s := %s", l.inBounds, l.allOf([]string{l.bounded}, l.Hoisted))
-		l.line("%s.CheckUnless(%s, %q)", l.launch, l.inBounds, l.entry+checkedEntry)
+		l.line("%s.MayFail(!%s)", l.launch, l.inBounds)
+		l.line("%s.ReplaceUnless(%s && %s, %q)", l.launch, l.inBounds, l.disjoint(), l.entry+generalEntry)
 	}
 	blocks = l.Names.Fresh("blocks")
 	l.line("%s := %s", blocks, l.threads())
 	l.reductions(blocks)
 	return blocks
+}
+
+// disjoint returns the variable that says whether the operands are apart, and declares it on first use.
+func (l *launcher) disjoint() string {
+	if l.areDisjoint == "" {
+		l.areDisjoint = l.Names.Fresh("disjoint")
+		l.line("%s := !%s.Overlaps()", l.areDisjoint, l.launch)
+	}
+	return l.areDisjoint
 }
 
 func (l *launcher) operand(o *kernel.Operand) {
@@ -260,7 +271,7 @@ func (l *launcher) threads() string {
 		if level.Guarded {
 			tests := []string{apart}
 			if apart == "" {
-				tests = []string{l.bounded, "!" + l.launch + ".Overlaps()"}
+				tests = []string{l.bounded, l.disjoint()}
 			}
 			if apart == "" || len(level.Provided) > 0 {
 				apart = l.Names.Fresh("apart")

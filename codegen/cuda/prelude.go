@@ -6,6 +6,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
@@ -54,11 +55,13 @@ const common = `
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+// They have no branches, which would keep the loads of several iterations from being under way at once.
 #define FLOATS(W, INFINITE) \
-	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
-	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
-	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
-	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+	DEVICE f##W pickF##W(bool first, f##W x, f##W y) { return first ? x : y; } \
+	DEVICE f##W minF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) | bitsF##W(y)), pickF##W((x < y) | (x != x), x, y)); } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) & bitsF##W(y)), pickF##W((x > y) | (x != x), x, y)); } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, minF##W(x, y)); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, maxF##W(x, y)); }
 typedef float f32;
 FLOATS(32, (u32)0x7f800000)
 #ifdef FLOAT64

@@ -12,7 +12,7 @@ import (
 
 // The endings of the entry points besides the loop's own: one that takes its place, and those that follow it.
 const (
-	checkedEntry = "Checked"
+	generalEntry = "General"
 	finishEntry  = "Finish"
 	foldEntry    = "Fold"
 	gatherEntry  = "Gather"
@@ -49,19 +49,23 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 		printed.totalsSize = p.totalsType()
 	}
 	parameters := strings.Join(p.parameters(), ", \\\n")
-	p.line("#define PARAMETERS \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
+	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
 	p.iterations()
 	for _, e := range []struct {
 		needed bool
 		ending string
 		body   func()
 	}{
-		{true, "", func() { p.runIterations(k.Unhoisted) }}, {!k.Unhoisted, checkedEntry, func() { p.runIterations(true) }},
+		{true, "", func() { p.runIterations(k.Unhoisted) }}, {!k.Unhoisted, generalEntry, func() { p.runIterations(true) }},
 		{len(p.totals) > 0, finishEntry, p.finishTotals},
 		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
 	} {
 		if e.needed {
-			p.line("\nKERNEL void %s%s(PARAMETERS) {", entry, e.ending)
+			qualifier := ""
+			if e.ending == "" && !k.Unhoisted {
+				qualifier = "RESTRICT"
+			}
+			p.line("\nKERNEL void %s%s(PARAMETERS(%s)) {", entry, e.ending, qualifier)
 			e.body()
 			p.line("}")
 		}
@@ -81,11 +85,11 @@ func (p *printer) parameters() []string {
 	for _, o := range p.Operands {
 		switch name := p.variable(o.Var); {
 		case o.Depth() > 0:
-			add("GLOBAL u8 *%sbuffer, GLOBAL const i64 *%[1]stable, u64 %[1]slen", name)
+			add("GLOBAL u8 *APART %sbuffer, GLOBAL const i64 *APART %[1]stable, u64 %[1]slen", name)
 		case o.Var.Type.Kind == ir.Slice:
-			add("GLOBAL u8 *%sbuffer, i64 %[1]soffset, u64 %[1]slen", name)
+			add("GLOBAL u8 *APART %sbuffer, i64 %[1]soffset, u64 %[1]slen", name)
 		default:
-			add("GLOBAL u8 *%sbuffer, i64 %[1]soffset", name)
+			add("GLOBAL u8 *APART %sbuffer, i64 %[1]soffset", name)
 		}
 	}
 	add("GLOBAL i64 *failed")
@@ -167,7 +171,7 @@ func (p *printer) runIterations(checked bool) {
 
 // iterations prints the function that runs one thread's share of the loop.
 func (p *printer) iterations() {
-	p.line("\nDEVICE %s iterations(PARAMETERS, const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0])
+	p.line("\nDEVICE %s iterations(PARAMETERS(), const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0])
 	p.unpackInputs()
 	p.line("const u32 thread = BLOCK * BLOCK_SIZE + THREAD;")
 	order, rest := p.threadOrder(), "thread"
@@ -186,16 +190,14 @@ func (p *printer) iterations() {
 	}
 	if len(p.Nest.Copies) > 0 {
 		p.line("const u64 share = (count0 + threads0 - 1) / threads0; // one run, so that the copies are in source order")
-		p.line("for (u64 k0 = thread * share; k0 < minU64((thread + 1) * share, count0); k0++) {")
+		p.line("for (u64 k0 = thread * share; k0 < minU64((thread + 1) * share, count0); k0++) {\n%s}", p.collect(p.iteration))
 	} else {
-		p.line("for (u64 k0 = thread0; k0 < count0; k0 += threads0) {")
+		p.share(0, "count0", p.iteration)
 	}
-	p.startIteration()
-	p.list(p.Nest.Body)
-	p.line("}\n}\ndone: return%s;\n}", map[bool]string{true: " totals"}[len(p.totals) > 0])
+	p.line("}\ndone: return%s;\n}", map[bool]string{true: " totals"}[len(p.totals) > 0])
 }
 
-func (p *printer) startIteration() {
+func (p *printer) iteration() {
 	for _, in := range p.Nest.Inductions {
 		value := atom("k0")
 		if !in.Step.IsInt(1) {
@@ -211,4 +213,5 @@ func (p *printer) startIteration() {
 	for _, v := range p.Nest.Privates {
 		p.declare(v, p.initialiser(ir.Zero(v.Type)))
 	}
+	p.list(p.Nest.Body)
 }

@@ -166,10 +166,26 @@ func (p *printer) sharedLoop(depth int, l *kernel.Loop) {
 	bound := p.expr(l.Bound)
 	trips := p.apply(ir.Sub, kind, bound, counter)
 	p.line("const u64 %sfirst = %[1]s, %[1]scount = %s ? %s : 0;", counter.text, p.apply(ir.Lt, kind, counter, bound).text, trips.text)
-	p.line("for (u64 k%d = thread%[1]d; k%[1]d < %scount; k%[1]d += threads%[1]d) {", depth, counter.text)
-	p.line("%s = %[1]sfirst + k%d;", counter.text, depth)
-	p.list(l.Stmt.Body)
-	p.line("}")
+	p.share(depth, counter.text+"count", func() {
+		p.line("%s = %[1]sfirst + k%d;", counter.text, depth)
+		p.list(l.Stmt.Body)
+	})
+}
+
+// share prints a loop over the thread's own of a level's count iterations, in ascending order.
+func (p *printer) share(depth int, count string, body func()) {
+	if depth != p.Adjacent || !p.Unrolled {
+		p.line("for (u64 k%d = thread%[1]d; k%[1]d < %s; k%[1]d += threads%[1]d) {\n%[3]s}", depth, count, p.collect(body))
+		return
+	}
+	iteration := p.collect(body)
+	p.line("// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.")
+	p.line("const u32 reach = !checked && threads%d %% 32 == 0 ? 96 : 0;", depth)
+	p.line("for (u64 group = thread%d + thread%[1]d / 32 * reach; group < %s; group += threads%[1]d + threads%[1]d / 32 * reach) {", depth, count)
+	p.line("if (reach != 0 && group + 96 < %s) {\n#pragma unroll", count)
+	p.line("for (u32 ahead = 0; ahead <= 96; ahead += 32) {\nconst u64 k%d = group + ahead;\n%s}", depth, iteration)
+	p.line("} else {\n#pragma unroll 1")
+	p.line("for (u64 k%d = group; k%[1]d <= group + reach && k%[1]d < %s; k%[1]d += 32) {\n%[3]s}\n}\n}", depth, count, iteration)
 }
 
 // indent gives each line a tab for each brace that is open.

@@ -9,8 +9,11 @@ import (
 	"github.com/gopar/gopar/internal/sym"
 )
 
-// guessedTrips stands for the length of a level that depends on data: one warp.
-const guessedTrips = 32
+const (
+	// guessedTrips stands for the length of a level that depends on data: one warp.
+	guessedTrips       = 32
+	maxLightStatements = 12
+)
 
 // shareOut chooses the levels, and the one whose iterations go to neighbouring threads.
 func (a *analysis) shareOut(request Request) {
@@ -32,6 +35,19 @@ func (a *analysis) shareOut(request Request) {
 			a.Adjacent, best = i, score
 		}
 	}
+	a.Unrolled = !a.Unhoisted && len(a.Nest.Copies) == 0 && a.isLight(a.Levels[a.Adjacent])
+}
+
+// isLight reports whether level's body is a few statements without branches, whose time is that of their loads.
+func (a *analysis) isLight(level *Level) bool {
+	body := a.Nest.Body
+	if len(level.Loops) > 0 {
+		body = level.Loops[0].Stmt.Body
+	}
+	return len(level.Loops) <= 1 && len(body) <= maxLightStatements && !slices.ContainsFunc(body, func(s ir.Stmt) bool {
+		_, lists := s.Parts()
+		return len(lists) > 0
+	})
 }
 
 func (a *analysis) addLevel(level *Level) {

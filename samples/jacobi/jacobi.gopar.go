@@ -203,8 +203,10 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								goparAGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
 								goparAGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
 								goparInBounds := goparBounded && 0 <= i && goparN+i <= len(b) && cols <= goparBShortest+1 && goparN+i <= len(a) && cols <= goparAShortest+1
-								goparLaunch.CheckUnless(goparInBounds, "goparRelaxLoop1Checked")
-								goparApart := goparBounded && !goparLaunch.Overlaps()
+								goparLaunch.MayFail(!goparInBounds)
+								goparDisjoint := !goparLaunch.Overlaps()
+								goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop1General")
+								goparApart := goparBounded && goparDisjoint
 								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
 								goparLaunch.Merge("goparRelaxLoop1Finish", goparBlocks, 8)
 								goparEpsResult := gopar.Total(goparLaunch, eps)
@@ -355,8 +357,10 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								goparBGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
 								goparAGrid.Reads(gopar.Within(goparBounded, i-1, goparN+i))
 								goparInBounds := goparBounded && 1 <= i && goparN+i+1 <= len(a) && cols <= goparAShortest+1 && cols <= goparAShortest_2 && cols <= goparAShortest_3+1 && goparN+i <= len(b) && cols <= goparBShortest+1
-								goparLaunch.CheckUnless(goparInBounds, "goparRelaxLoop2Checked")
-								goparApart := goparBounded && !goparLaunch.Overlaps()
+								goparLaunch.MayFail(!goparInBounds)
+								goparDisjoint := !goparLaunch.Overlaps()
+								goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop2General")
+								goparApart := goparBounded && goparDisjoint
 								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
 								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 							}

@@ -22,12 +22,12 @@ DEVICE Totals merge(Totals a, Totals b) {
 	return a;
 }
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 first_i_bits, \
 	u64 cols_bits, \
-	GLOBAL u8 *b_buffer, GLOBAL const i64 *b_table, u64 b_len, \
-	GLOBAL u8 *a_buffer, GLOBAL const i64 *a_table, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, GLOBAL const i64 *APART b_table, u64 b_len, \
+	GLOBAL u8 *APART a_buffer, GLOBAL const i64 *APART a_table, u64 a_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0, \
@@ -45,7 +45,7 @@ DEVICE Totals merge(Totals a, Totals b) {
 	blocks, partials, \
 	eps_start, eps_result
 
-DEVICE Totals iterations(PARAMETERS, const bool checked) {
+DEVICE Totals iterations(PARAMETERS(), const bool checked) {
 	u64 first_i_ = first_i_bits;
 	u64 cols_ = cols_bits;
 	Grid b_ = {b_buffer, b_table, 0, b_len, b_len};
@@ -62,37 +62,60 @@ DEVICE Totals iterations(PARAMETERS, const bool checked) {
 			const SliceF32 row_ = rowF32(b_, i_);
 			const SliceF32 row2_ = rowF32(a_, i_);
 			const u64 j_first = j_, j_count = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
-			for (u64 k1 = thread1; k1 < j_count; k1 += threads1) {
-				j_ = j_first + k1;
-				CHECK(i_ < b_.len)
-				CHECK(j_ < row_.len)
-				CHECK(i_ < a_.len)
-				CHECK(j_ < row2_.len)
-				totals.eps_ = maxF32(totals.eps_, fabsf(row_.at[j_] - row2_.at[j_]));
-				CHECK(i_ < b_.len)
-				CHECK(j_ < row_.len)
-				CHECK(i_ < a_.len)
-				CHECK(j_ < row2_.len)
-				row2_.at[j_] = row_.at[j_];
+			// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+			const u32 reach = !checked && threads1 % 32 == 0 ? 96 : 0;
+			for (u64 group = thread1 + thread1 / 32 * reach; group < j_count; group += threads1 + threads1 / 32 * reach) {
+				if (reach != 0 && group + 96 < j_count) {
+					#pragma unroll
+					for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+						const u64 k1 = group + ahead;
+						j_ = j_first + k1;
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ < row2_.len)
+						totals.eps_ = maxF32(totals.eps_, fabsf(row_.at[j_] - row2_.at[j_]));
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ < row2_.len)
+						row2_.at[j_] = row_.at[j_];
+					}
+				} else {
+					#pragma unroll 1
+					for (u64 k1 = group; k1 <= group + reach && k1 < j_count; k1 += 32) {
+						j_ = j_first + k1;
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ < row2_.len)
+						totals.eps_ = maxF32(totals.eps_, fabsf(row_.at[j_] - row2_.at[j_]));
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ < row2_.len)
+						row2_.at[j_] = row_.at[j_];
+					}
+				}
 			}
 		}
 	}
 	done: return totals;
 }
 
-KERNEL void goparRelaxLoop1(PARAMETERS) {
+KERNEL void goparRelaxLoop1(PARAMETERS(RESTRICT)) {
 	Totals totals = iterations(ARGUMENTS, false);
 	MERGE_BLOCK(totals)
 	if (THREAD == 0) partials[BLOCK] = totals;
 }
 
-KERNEL void goparRelaxLoop1Checked(PARAMETERS) {
+KERNEL void goparRelaxLoop1General(PARAMETERS()) {
 	Totals totals = iterations(ARGUMENTS, true);
 	MERGE_BLOCK(totals)
 	if (THREAD == 0) partials[BLOCK] = totals;
 }
 
-KERNEL void goparRelaxLoop1Finish(PARAMETERS) {
+KERNEL void goparRelaxLoop1Finish(PARAMETERS()) {
 	Totals totals = {0};
 	totals.eps_ = fromBitsF32((u32)eps_start);
 	for (u64 b = THREAD; b < blocks; b += BLOCK_SIZE) totals = merge(totals, partials[b]);
@@ -112,12 +135,12 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	return row;
 }
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 first_i_bits, \
 	u64 cols_bits, \
-	GLOBAL u8 *b_buffer, GLOBAL const i64 *b_table, u64 b_len, \
-	GLOBAL u8 *a_buffer, GLOBAL const i64 *a_table, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, GLOBAL const i64 *APART b_table, u64 b_len, \
+	GLOBAL u8 *APART a_buffer, GLOBAL const i64 *APART a_table, u64 a_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
@@ -131,7 +154,7 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	threads1, \
 	threads0
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 first_i_ = first_i_bits;
 	u64 cols_ = cols_bits;
 	Grid b_ = {b_buffer, b_table, 0, b_len, b_len};
@@ -148,29 +171,52 @@ DEVICE void iterations(PARAMETERS, const bool checked) {
 			const SliceF32 row3_ = rowF32(a_, i_);
 			const SliceF32 row4_ = rowF32(a_, i_ + 1);
 			const u64 j_first = j_, j_count = (i64)j_ < (i64)(cols_ - 1) ? cols_ - 1 - j_ : 0;
-			for (u64 k1 = thread1; k1 < j_count; k1 += threads1) {
-				j_ = j_first + k1;
-				CHECK(i_ - 1 < a_.len)
-				CHECK(j_ < row2_.len)
-				CHECK(i_ < a_.len)
-				CHECK(j_ - 1 < row3_.len)
-				CHECK(j_ + 1 < row3_.len)
-				CHECK(i_ + 1 < a_.len)
-				CHECK(j_ < row4_.len)
-				CHECK(i_ < b_.len)
-				CHECK(j_ < row_.len)
-				row_.at[j_] = (row2_.at[j_] + row3_.at[j_ - 1] + row3_.at[j_ + 1] + row4_.at[j_]) * 0.25f;
+			// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+			const u32 reach = !checked && threads1 % 32 == 0 ? 96 : 0;
+			for (u64 group = thread1 + thread1 / 32 * reach; group < j_count; group += threads1 + threads1 / 32 * reach) {
+				if (reach != 0 && group + 96 < j_count) {
+					#pragma unroll
+					for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+						const u64 k1 = group + ahead;
+						j_ = j_first + k1;
+						CHECK(i_ - 1 < a_.len)
+						CHECK(j_ < row2_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ - 1 < row3_.len)
+						CHECK(j_ + 1 < row3_.len)
+						CHECK(i_ + 1 < a_.len)
+						CHECK(j_ < row4_.len)
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						row_.at[j_] = (row2_.at[j_] + row3_.at[j_ - 1] + row3_.at[j_ + 1] + row4_.at[j_]) * 0.25f;
+					}
+				} else {
+					#pragma unroll 1
+					for (u64 k1 = group; k1 <= group + reach && k1 < j_count; k1 += 32) {
+						j_ = j_first + k1;
+						CHECK(i_ - 1 < a_.len)
+						CHECK(j_ < row2_.len)
+						CHECK(i_ < a_.len)
+						CHECK(j_ - 1 < row3_.len)
+						CHECK(j_ + 1 < row3_.len)
+						CHECK(i_ + 1 < a_.len)
+						CHECK(j_ < row4_.len)
+						CHECK(i_ < b_.len)
+						CHECK(j_ < row_.len)
+						row_.at[j_] = (row2_.at[j_] + row3_.at[j_ - 1] + row3_.at[j_ + 1] + row4_.at[j_]) * 0.25f;
+					}
+				}
 			}
 		}
 	}
 	done: return;
 }
 
-KERNEL void goparRelaxLoop2(PARAMETERS) {
+KERNEL void goparRelaxLoop2(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparRelaxLoop2Checked(PARAMETERS) {
+KERNEL void goparRelaxLoop2General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
@@ -181,6 +227,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
@@ -217,6 +264,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
@@ -275,11 +323,13 @@ const goparCommonPrelude = `
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+// They have no branches, which would keep the loads of several iterations from being under way at once.
 #define FLOATS(W, INFINITE) \
-	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
-	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
-	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
-	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+	DEVICE f##W pickF##W(bool first, f##W x, f##W y) { return first ? x : y; } \
+	DEVICE f##W minF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) | bitsF##W(y)), pickF##W((x < y) | (x != x), x, y)); } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) & bitsF##W(y)), pickF##W((x > y) | (x != x), x, y)); } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, minF##W(x, y)); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, maxF##W(x, y)); }
 typedef float f32;
 FLOATS(32, (u32)0x7f800000)
 #ifdef FLOAT64

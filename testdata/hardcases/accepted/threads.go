@@ -89,20 +89,22 @@ func boxOfPlanes(n int) any {
 	return box
 }
 
-// flatBox lets the rows of a plane overlap, which only the middle loop minds.
-func flatBox(n int) any {
-	u := make([]uint32, 7*9*40)
-	for _, pitch := range []int{40, 3} {
-		depth, height, width := n%7+1, 9, 40
-		//par:parallel
-		for z := range depth { // runs: cpu
-			for y := range height {
-				for x := range width {
-					u[z*360+y*pitch+x] = u[z*360+y*pitch+x]*3 + uint32(y)
-				}
+func stirBox(u []uint32, depth, height, width, plane, pitch int) {
+	//par:parallel
+	for z := range depth { // runs: cpu
+		for y := range height {
+			for x := range width {
+				u[z*plane+y*pitch+x] = u[z*plane+y*pitch+x]*3 + uint32(y)
 			}
 		}
 	}
+}
+
+// flatBox lets the rows of a plane overlap, which only the middle loop minds.
+func flatBox(n int) any {
+	u := make([]uint32, 7*9*140)
+	stirBox(u, n%7+1, 9, 140, 9*140, 140)
+	stirBox(u, n%7+1, 9, 140, 9*140, 3)
 	return u
 }
 
@@ -115,7 +117,7 @@ func rowSumsInLanes(n int) any {
 	//par:reduction sum(total)
 	for i, row := range rows { // runs: cpu
 		own := 1.0
-		//par:reduction sum(own)
+		//par:reduction sum(own, total)
 		for _, e := range row { // runs: nested
 			own += e * e
 			total += e
