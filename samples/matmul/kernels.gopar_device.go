@@ -8,12 +8,12 @@ package main
 const goparMultiplyKernel1Float64 = `
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 n_bits, \
-	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
-	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
-	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
@@ -27,7 +27,7 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	threads1, \
 	threads0
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 n_ = n_bits;
 	SliceF64 a_ = {(GLOBAL f64 *)(a_buffer + a_offset), a_len, a_len};
 	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
@@ -61,11 +61,11 @@ DEVICE void iterations(PARAMETERS, const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
@@ -74,12 +74,12 @@ KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
 const goparMultiplyKernel1Float32 = `
 typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 n_bits, \
-	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
-	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
-	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
@@ -93,7 +93,7 @@ typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
 	threads1, \
 	threads0
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 n_ = n_bits;
 	SliceF32 a_ = {(GLOBAL f32 *)(a_buffer + a_offset), a_len, a_len};
 	SliceF32 b_ = {(GLOBAL f32 *)(b_buffer + b_offset), b_len, b_len};
@@ -127,11 +127,11 @@ DEVICE void iterations(PARAMETERS, const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
@@ -140,12 +140,12 @@ KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
 const goparMultiplyKernel1Int32 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 n_bits, \
-	GLOBAL u8 *a_buffer, i64 a_offset, u64 a_len, \
-	GLOBAL u8 *b_buffer, i64 b_offset, u64 b_len, \
-	GLOBAL u8 *c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0
@@ -159,7 +159,7 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	threads1, \
 	threads0
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 n_ = n_bits;
 	SliceU32 a_ = {(GLOBAL u32 *)(a_buffer + a_offset), a_len, a_len};
 	SliceU32 b_ = {(GLOBAL u32 *)(b_buffer + b_offset), b_len, b_len};
@@ -193,11 +193,11 @@ DEVICE void iterations(PARAMETERS, const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMultiplyLoop1(PARAMETERS) {
+KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMultiplyLoop1Checked(PARAMETERS) {
+KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
@@ -208,6 +208,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
@@ -244,6 +245,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
@@ -302,11 +304,13 @@ const goparCommonPrelude = `
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+// They have no branches, which would keep the loads of several iterations from being under way at once.
 #define FLOATS(W, INFINITE) \
-	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
-	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
-	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
-	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+	DEVICE f##W pickF##W(bool first, f##W x, f##W y) { return first ? x : y; } \
+	DEVICE f##W minF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) | bitsF##W(y)), pickF##W((x < y) | (x != x), x, y)); } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) & bitsF##W(y)), pickF##W((x > y) | (x != x), x, y)); } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, minF##W(x, y)); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, maxF##W(x, y)); }
 typedef float f32;
 FLOATS(32, (u32)0x7f800000)
 #ifdef FLOAT64

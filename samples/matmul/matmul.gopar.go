@@ -159,8 +159,10 @@ func multiply[T number](c, a, b []T, n int) {
 						goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
 						goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
 						goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
-						goparLaunch.CheckUnless(goparInBounds, "goparMultiplyLoop1Checked")
-						goparApart := goparBounded && !goparLaunch.Overlaps()
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyLoop1General")
+						goparApart := goparBounded && goparDisjoint
 						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}

@@ -54,7 +54,9 @@ func accumulate(y, x []int32, times int) {
 						goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
 						goparLaunch.Reads(gopar.Elements(x).Between(gopar.Within(goparBounded, 0, goparN-1)))
 						goparInBounds := goparBounded && goparN <= len(y) && goparN <= len(x)
-						goparLaunch.CheckUnless(goparInBounds, "goparAccumulateLoop1Checked")
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparAccumulateLoop1General")
 						goparBlocks := goparLaunch.Spread(goparN)
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}

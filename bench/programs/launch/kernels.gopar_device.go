@@ -8,10 +8,10 @@ package main
 const goparAccumulateKernel1 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
-	GLOBAL u8 *y_buffer, i64 y_offset, u64 y_len, \
-	GLOBAL u8 *x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
 	GLOBAL i64 *failed, \
 	u64 threads0
 #define ARGUMENTS \
@@ -21,27 +21,43 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	failed, \
 	threads0
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	SliceU32 y_ = {(GLOBAL u32 *)(y_buffer + y_offset), y_len, y_len};
 	SliceU32 x_ = {(GLOBAL u32 *)(x_buffer + x_offset), x_len, x_len};
 	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
 	const u32 thread0 = thread;
 	if (thread0 < threads0) {
-		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
-			u64 i_ = k0;
-			CHECK(i_ < y_.len)
-			CHECK(i_ < x_.len)
-			y_.at[i_] = y_.at[i_] + x_.at[i_];
+		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
+		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
+			if (reach != 0 && group + 96 < count0) {
+				#pragma unroll
+				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+					const u64 k0 = group + ahead;
+					u64 i_ = k0;
+					CHECK(i_ < y_.len)
+					CHECK(i_ < x_.len)
+					y_.at[i_] = y_.at[i_] + x_.at[i_];
+				}
+			} else {
+				#pragma unroll 1
+				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
+					u64 i_ = k0;
+					CHECK(i_ < y_.len)
+					CHECK(i_ < x_.len)
+					y_.at[i_] = y_.at[i_] + x_.at[i_];
+				}
+			}
 		}
 	}
 	done: return;
 }
 
-KERNEL void goparAccumulateLoop1(PARAMETERS) {
+KERNEL void goparAccumulateLoop1(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparAccumulateLoop1Checked(PARAMETERS) {
+KERNEL void goparAccumulateLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
@@ -52,6 +68,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
@@ -88,6 +105,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
@@ -146,11 +164,13 @@ const goparCommonPrelude = `
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+// They have no branches, which would keep the loads of several iterations from being under way at once.
 #define FLOATS(W, INFINITE) \
-	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
-	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
-	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
-	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+	DEVICE f##W pickF##W(bool first, f##W x, f##W y) { return first ? x : y; } \
+	DEVICE f##W minF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) | bitsF##W(y)), pickF##W((x < y) | (x != x), x, y)); } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) & bitsF##W(y)), pickF##W((x > y) | (x != x), x, y)); } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, minF##W(x, y)); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, maxF##W(x, y)); }
 typedef float f32;
 FLOATS(32, (u32)0x7f800000)
 #ifdef FLOAT64

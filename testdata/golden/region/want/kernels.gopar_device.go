@@ -29,12 +29,12 @@ DEVICE Totals merge(Totals a, Totals b) {
 	return a;
 }
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
 	u64 first_y_bits, \
 	u64 m_Width_bits, \
-	GLOBAL u8 *m_Pixels_buffer, i64 m_Pixels_offset, u64 m_Pixels_len, \
-	GLOBAL u8 *out_buffer, GLOBAL const i64 *out_table, u64 out_len, \
+	GLOBAL u8 *APART m_Pixels_buffer, i64 m_Pixels_offset, u64 m_Pixels_len, \
+	GLOBAL u8 *APART out_buffer, GLOBAL const i64 *APART out_table, u64 out_len, \
 	GLOBAL i64 *failed, \
 	u64 threads1, \
 	u64 threads0, \
@@ -54,7 +54,7 @@ DEVICE Totals merge(Totals a, Totals b) {
 	strongest_start, strongest_result, \
 	strongest_positionstart, strongest_positionresult
 
-DEVICE Totals iterations(PARAMETERS, const bool checked) {
+DEVICE Totals iterations(PARAMETERS(), const bool checked) {
 	u64 first_y_ = first_y_bits;
 	u64 m_Width_ = m_Width_bits;
 	SliceF32 m_Pixels_ = {(GLOBAL f32 *)(m_Pixels_buffer + m_Pixels_offset), m_Pixels_len, m_Pixels_len};
@@ -103,19 +103,19 @@ DEVICE Totals iterations(PARAMETERS, const bool checked) {
 	done: return totals;
 }
 
-KERNEL void goparEdgesLoop1(PARAMETERS) {
+KERNEL void goparEdgesLoop1(PARAMETERS(RESTRICT)) {
 	Totals totals = iterations(ARGUMENTS, false);
 	MERGE_BLOCK(totals)
 	if (THREAD == 0) partials[BLOCK] = totals;
 }
 
-KERNEL void goparEdgesLoop1Checked(PARAMETERS) {
+KERNEL void goparEdgesLoop1General(PARAMETERS()) {
 	Totals totals = iterations(ARGUMENTS, true);
 	MERGE_BLOCK(totals)
 	if (THREAD == 0) partials[BLOCK] = totals;
 }
 
-KERNEL void goparEdgesLoop1Finish(PARAMETERS) {
+KERNEL void goparEdgesLoop1Finish(PARAMETERS()) {
 	Totals totals = {0};
 	totals.strongest_ = fromBitsF32((u32)strongest_start);
 	totals.strongest_position = strongest_positionstart;
@@ -137,9 +137,9 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	return row;
 }
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
-	GLOBAL u8 *out_buffer, GLOBAL const i64 *out_table, u64 out_len, \
+	GLOBAL u8 *APART out_buffer, GLOBAL const i64 *APART out_table, u64 out_len, \
 	GLOBAL i64 *failed, \
 	u64 threads0, \
 	u64 runLength, \
@@ -152,33 +152,52 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	runLength, \
 	total_terms, total_runs
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	Grid out_ = {out_buffer, out_table, 0, out_len, out_len};
 	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
 	const u32 thread0 = thread;
 	if (thread0 < threads0) {
-		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
-			u64 at_ = k0;
-			CHECK(at_ < out_.len)
-			SliceF32 row_ = rowF32(out_, at_);
-			f64 term_ = -0.0;
-			CHECK((u64)((i64)row_.len / 2) < row_.len)
-			term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
-			total_terms[k0] = term_;
+		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
+		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
+			if (reach != 0 && group + 96 < count0) {
+				#pragma unroll
+				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+					const u64 k0 = group + ahead;
+					u64 at_ = k0;
+					CHECK(at_ < out_.len)
+					SliceF32 row_ = rowF32(out_, at_);
+					f64 term_ = -0.0;
+					CHECK((u64)((i64)row_.len / 2) < row_.len)
+					term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
+					total_terms[k0] = term_;
+				}
+			} else {
+				#pragma unroll 1
+				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
+					u64 at_ = k0;
+					CHECK(at_ < out_.len)
+					SliceF32 row_ = rowF32(out_, at_);
+					f64 term_ = -0.0;
+					CHECK((u64)((i64)row_.len / 2) < row_.len)
+					term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
+					total_terms[k0] = term_;
+				}
+			}
 		}
 	}
 	done: return;
 }
 
-KERNEL void goparEdgesLoop2(PARAMETERS) {
+KERNEL void goparEdgesLoop2(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparEdgesLoop2Checked(PARAMETERS) {
+KERNEL void goparEdgesLoop2General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 
-KERNEL void goparEdgesLoop2Fold(PARAMETERS) {
+KERNEL void goparEdgesLoop2Fold(PARAMETERS()) {
 	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, count0);
 	#define total_fold(x, y) ((x) + (y))
 	f64 total_lane = -0.0;
@@ -193,10 +212,10 @@ const goparCountKernel3 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 typedef struct { GLOBAL u8 *at; u64 len, cap; } SliceU8;
 
-#define PARAMETERS \
+#define PARAMETERS(APART) \
 	u64 count0, \
-	GLOBAL u8 *bins_buffer, i64 bins_offset, u64 bins_len, \
-	GLOBAL u8 *keys_buffer, i64 keys_offset, u64 keys_len, \
+	GLOBAL u8 *APART bins_buffer, i64 bins_offset, u64 bins_len, \
+	GLOBAL u8 *APART keys_buffer, i64 keys_offset, u64 keys_len, \
 	GLOBAL i64 *failed, \
 	u64 threads0, \
 	GLOBAL u32 *bins_copies
@@ -208,7 +227,7 @@ typedef struct { GLOBAL u8 *at; u64 len, cap; } SliceU8;
 	threads0, \
 	bins_copies
 
-DEVICE void iterations(PARAMETERS, const bool checked) {
+DEVICE void iterations(PARAMETERS(), const bool checked) {
 	SliceU32 bins_ = {(GLOBAL u32 *)(bins_buffer + bins_offset), bins_len, bins_len};
 	SliceU8 keys_ = {(GLOBAL u8 *)(keys_buffer + keys_offset), keys_len, keys_len};
 	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
@@ -230,11 +249,11 @@ DEVICE void iterations(PARAMETERS, const bool checked) {
 	done: return;
 }
 
-KERNEL void goparCountLoop3(PARAMETERS) {
+KERNEL void goparCountLoop3(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 
-KERNEL void goparCountLoop3Gather(PARAMETERS) {
+KERNEL void goparCountLoop3Gather(PARAMETERS()) {
 	SliceU32 bins_ = {(GLOBAL u32 *)(bins_buffer + bins_offset), bins_len, bins_len};
 	SliceU8 keys_ = {(GLOBAL u8 *)(keys_buffer + keys_offset), keys_len, keys_len};
 	for (u64 e = (u64)BLOCK * BLOCK_SIZE + THREAD, size = bins_.len * (sizeof(u32) / sizeof(u32)); e < size; e += (u64)BLOCKS * BLOCK_SIZE) {
@@ -251,6 +270,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
@@ -287,6 +307,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
+#define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
@@ -345,11 +366,13 @@ const goparCommonPrelude = `
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
+// They have no branches, which would keep the loads of several iterations from being under way at once.
 #define FLOATS(W, INFINITE) \
-	DEVICE f##W minF##W(f##W x, f##W y) { return x < y ? x : y < x ? y : x == y ? fromBitsF##W(bitsF##W(x) | bitsF##W(y)) : x + y; } \
-	DEVICE f##W maxF##W(f##W x, f##W y) { return x > y ? x : y > x ? y : x == y ? fromBitsF##W(bitsF##W(x) & bitsF##W(y)) : x + y; } \
-	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return x == end || y == end ? end : minF##W(x, y); } \
-	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return x == end || y == end ? end : maxF##W(x, y); }
+	DEVICE f##W pickF##W(bool first, f##W x, f##W y) { return first ? x : y; } \
+	DEVICE f##W minF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) | bitsF##W(y)), pickF##W((x < y) | (x != x), x, y)); } \
+	DEVICE f##W maxF##W(f##W x, f##W y) { return pickF##W(x == y, fromBitsF##W(bitsF##W(x) & bitsF##W(y)), pickF##W((x > y) | (x != x), x, y)); } \
+	DEVICE f##W mathMinF##W(f##W x, f##W y) { f##W end = -fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, minF##W(x, y)); } \
+	DEVICE f##W mathMaxF##W(f##W x, f##W y) { f##W end = fromBitsF##W(INFINITE); return pickF##W((x == end) | (y == end), end, maxF##W(x, y)); }
 typedef float f32;
 FLOATS(32, (u32)0x7f800000)
 #ifdef FLOAT64

@@ -82,8 +82,10 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 					goparLaunch.Reads(gopar.Elements((*m).Pixels).Between(gopar.Within(goparBounded, y*int((*m).Width)-int((*m).Width)+1, goparN*int((*m).Width)+y*int((*m).Width)-int((*m).Width)-1)))
 					goparOutGrid.Writes(gopar.Within(goparBounded, y, goparN+y-1))
 					goparInBounds := goparBounded && 0 <= y*int((*m).Width) && goparN*int((*m).Width)+y*int((*m).Width) <= len((*m).Pixels) && int((*m).Width) <= y*int((*m).Width)+1 && goparN*int((*m).Width)+y*int((*m).Width) <= int((*m).Width)+len((*m).Pixels) && 0 <= y && goparN+y <= len(out) && int((*m).Width) <= goparOutShortest
-					goparLaunch.CheckUnless(goparInBounds, "goparEdgesLoop1Checked")
-					goparApart := goparBounded && !goparLaunch.Overlaps()
+					goparLaunch.MayFail(!goparInBounds)
+					goparDisjoint := !goparLaunch.Overlaps()
+					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop1General")
+					goparApart := goparBounded && goparDisjoint
 					goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, int((*m).Width)-1), goparN)
 					goparLaunch.Merge("goparEdgesLoop1Finish", goparBlocks, 32)
 					goparStrongestResult := gopar.Total(goparLaunch, strongest)
@@ -237,7 +239,9 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 					goparBounded := gopar.Modest(40, goparN, goparOutShortest, goparOutLongest, (goparOutShortest >> 1), (goparOutLongest >> 1))
 					goparOutGrid.Reads(gopar.Within(goparBounded, 0, goparN-1))
 					goparInBounds := goparBounded && goparN <= len((out)) && 0 <= (goparOutShortest>>1) && (goparOutLongest>>1)+1 <= goparOutShortest
-					goparLaunch.CheckUnless(goparInBounds, "goparEdgesLoop2Checked")
+					goparLaunch.MayFail(!goparInBounds)
+					goparDisjoint := !goparLaunch.Overlaps()
+					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop2General")
 					goparBlocks := goparLaunch.Spread(goparN)
 					goparLaunch.Fold("goparEdgesLoop2Fold", goparN)
 					goparTotalRuns := gopar.Terms(goparLaunch, goparN, total)
