@@ -105,6 +105,13 @@ func (s *Session) DirectIf(aware bool) {
 	}
 }
 
+// Indirect withdraws what Direct announced, but keeps the copies.
+func (s *Session) Indirect() {
+	if Devices && s != nil {
+		s.inner().Indirect()
+	}
+}
+
 // Surrender is Flush for resident memory too. It comes before a region's loop that stays on the CPU, and may touch anything.
 func (s *Session) Surrender() {
 	if Devices && s != nil {

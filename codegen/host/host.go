@@ -142,6 +142,9 @@ func (e *emitter) guard(g actualize.Guard) string {
 		}
 		return fmt.Sprintf("if %s {\n%s.%s() // %s\n}", e.devices(), e.Session, method, g.Flush)
 	}
+	if g.Indirect {
+		return fmt.Sprintf("if %s {\n%s.Indirect()\n}", e.devices(), e.Session)
+	}
 	var accesses strings.Builder
 	whileHeld := " && " + e.Session + ".Holds()"
 	for _, a := range g.Accesses {

@@ -55,18 +55,18 @@ func f(x, y []float64, g [][]float64, ps []point, m *matrix, op operator, h func
 `
 
 var (
-	sessionCall = regexp.MustCompile(`(?m)(?:goparSession\.|gopar\.)((?:Read|Write|Flush|Surrender|Direct|Resident|Actual).*?)( //.*)?$`)
+	sessionCall = regexp.MustCompile(`(?m)(?:goparSession\.|gopar\.)((?:Read|Write|Flush|Surrender|Indirect|Direct|Resident|Actual).*?)( //.*)?$`)
 	shorten     = strings.NewReplacer("gopar.Elements", "", "gopar.Variable", "", "gopar.", "", "goparSession, ", "", "gopar", "", ".Between", "")
 )
 
-// guards returns what the guards of body call, in short, and any errors.
+// guards returns what the guards of body call, in short, and any errors. An independent loop stands for one with a launch.
 func guards(t *testing.T, body string) (calls, errors string) {
 	t.Helper()
 	file := sourcetest.Load(t, prelude+body+"\n}\n")
 	directives, diags := annotate.Parse(file)
 	var threaded []actualize.Loop
 	for _, l := range directives.Loops {
-		threaded = append(threaded, actualize.Loop{Directive: l})
+		threaded = append(threaded, actualize.Loop{Directive: l, Device: l.Independent})
 	}
 	plan, found := actualize.NewProgram(file.Package.Program).Plan(file, threaded)
 	diags = append(diags, found...)
@@ -112,8 +112,10 @@ func TestGuards(t *testing.T) {
 		"c <- 1; go kernel(x); _ = <-c":                   "Flush(); Flush(); Flush()",
 		"defer h(x); defer fmt.Println(k)":                "Flush()",
 		"//par:parallel\nfor range n { h(x) }":            "Surrender()",
-		"//par:resident(m)":                               "Resident((m.data)); Resident((&m.bins))",
-		"//par:get_actual(g, k)\n//par:actual(x[1:k])":    "ReadRows(g); Actual((x[:cap(x)])(1, k - 1))",
+		"//par:parallel independent\nfor i := range m.bins[0] { x[i] = y[i] }": "Read((m.bins[:])(0, 0))",
+		"//par:parallel independent\nfor i := range g { x[i] = kernel(g[i]) }": "Indirect()",
+		"//par:resident(m)":                            "Resident((m.data)); Resident((&m.bins))",
+		"//par:get_actual(g, k)\n//par:actual(x[1:k])": "ReadRows(g); Actual((x[:cap(x)])(1, k - 1))",
 	} {
 		if got, errors := guards(t, body); got != want || errors != "" {
 			t.Errorf("%s\n got %s%s\nwant %s", body, got, errors, want)

@@ -95,11 +95,13 @@ type Guard struct {
 	// Direct is set when the code calls aware functions. If one of Callees turns out not to be, it flushes instead.
 	Direct  bool
 	Callees []Callee
+	// Indirect is set when the code may call aware functions, and has no guards to follow them.
+	Indirect bool
 }
 
 // Empty reports whether nothing has to happen.
 func (g Guard) Empty() bool {
-	return g.Flush == "" && len(g.Accesses) == 0 && g.Ranged == nil && !g.Direct
+	return g.Flush == "" && len(g.Accesses) == 0 && g.Ranged == nil && !g.Direct && !g.Indirect
 }
 
 // Access is a use of memory that a device may hold.

@@ -74,6 +74,8 @@ func (p *placer) deviceLoop(n ast.Stmt, pos token.Pos) {
 	}
 	header, opaque, launches := len(s.accesses), s.opaque, s.launches
 	s.stmt(nest.Body(n))
+	// Should the loop run on the CPU after all, its callees must leave nothing on the device.
+	p.add(Site{Pos: pos, Guard: Guard{Indirect: len(s.launches) > len(launches) || s.opaque != ""}})
 	inBody := slices.DeleteFunc(slices.Clone(s.accesses[header:]), func(a Access) bool {
 		return a.Use != Read || !a.Path.single() || !nest.IsInteger(a.Path.Type())
 	})

@@ -248,4 +248,18 @@ func nestedRegions() {
 		}()
 	}
 	fmt.Println(x)
+
+	// The second time the rows are the same, so the loop stays on the CPU while its callee does not.
+	for _, g := range [][][]int{grid(2, 3), {x, x}} {
+		bump(x)
+		//par:region
+		{
+			//par:parallel
+			for i := range g { // device
+				bump(g[i])
+				g[i][0]++
+			}
+		}
+		fmt.Println(g)
+	}
 }

@@ -91,6 +91,9 @@ func (s *Session) Leave() {
 // Direct is described at runtime.Session.Direct.
 func (s *Session) Direct() { s.announced = true }
 
+// Indirect undoes Direct.
+func (s *Session) Indirect() { s.announced = false }
+
 // Holds reports whether there is any copy that the host's accesses could concern.
 func (s *Session) Holds() bool { return len(s.store.blocks) > 0 || s.engine.resident.exist.Load() }
 
