@@ -88,6 +88,7 @@ func BenchmarkWarmLaunch(b *testing.B) {
 			if strings.Contains(name, "steady") {
 				r.steadySince = s.Now()
 			}
+			r.stencil(s, from, to)
 			for b.Loop() {
 				r.stencil(s, from, to)
 			}
