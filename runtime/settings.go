@@ -24,7 +24,7 @@ type settings struct {
 
 var (
 	env settings
-	// When every loop must be seen, to be traced, checked, split or launched, observed has all its bits
+	// When every loop must be seen, to be traced, checked or split, observed has all its bits
 	// set, and smallWork is below the work of one iteration.
 	observed  uint
 	smallWork = float64(minSharedWork)
@@ -41,7 +41,7 @@ func init() {
 	if err != nil {
 		fatalf(2, "%v", err)
 	}
-	if env.splitAlways || env.check || trace != nil || Devices && engine != nil {
+	if env.splitAlways || env.check || trace != nil {
 		observed, smallWork = math.MaxUint, math.SmallestNonzeroFloat64
 	}
 }

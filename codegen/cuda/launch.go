@@ -56,7 +56,7 @@ func (u *Unit) Launch(kernels []*kernel.Kernel, constants []lower.Constant, site
 		}
 		text += fmt.Sprintf("if %s {\n%s} else ", l.guards, l.body)
 	}
-	return text + "{\n" + site.Session + ".Flush()\n}\n"
+	return text + "{\n" + site.Session + ".Surrender()\n}\n"
 }
 
 func isInstance(k *kernel.Kernel, site Site) string {
@@ -111,7 +111,7 @@ func (l *launcher) write(chosen string) string {
 	}
 	if l.Reslices {
 		l.line("if %s {", strings.TrimSuffix("!"+l.Launched+" && !"+l.inBounds, " && !"))
-		l.line("%s.Flush() // a subslice may reach past the footprint\n}", l.Session)
+		l.line("%s.Surrender() // a subslice may reach past the footprint\n}", l.Session)
 	}
 	for _, o := range l.Operands {
 		if o.Path.Kind() == ir.Struct {
@@ -162,6 +162,9 @@ func (l *launcher) operand(o *kernel.Operand) {
 	if o.Depth() == 0 {
 		l.line("%s.Slice(%s)", l.launch, l.memory(o.Path))
 	} else {
+		if o.Path.Op == ir.Ref && o.Path.Var.Origin == ir.Outer && slices.Contains(l.Steady, o.Path.Var.Source) {
+			l.line("%s.Steady(%s)", l.launch, l.SteadySince)
+		}
 		l.grids[o] = l.Names.Fresh(o.Var.Name + " grid")
 		l.line("%s := %s", l.grids[o], l.runtime([]string{1: "PassRows", 2: "PassPlanes"}[o.Depth()], l.launch, l.path(o.Path)))
 		if o.Reads.IsEmpty() && o.Writes.IsEmpty() {

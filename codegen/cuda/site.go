@@ -21,6 +21,9 @@ type Site struct {
 	Count, Ranged string
 	// Reorders is set if the loop must sum in source order when it is tiny.
 	Reorders bool
+	// Steady are variables that have had the same rows since the moment in SteadySince.
+	Steady      []*types.Var
+	SteadySince string
 
 	// Variable spells an outer variable. Start and Step spell an induction's first value and its step.
 	Variable, Start, Step func(*types.Var) string

@@ -12,13 +12,14 @@ import (
 
 // launch writes the attempt to run the loop on a device, and returns the variable that says whether it ran there.
 // If it did not, the host is current for all that the loop reads and writes.
-func (r *renderer) launch(out *code, c *counting, call string) (launched string) {
+func (r *renderer) launch(out *code, c *counting, call, steadySince string) (launched string) {
 	l := r.loop
 	launched = r.names.Fresh("launched")
 	position, _ := strconv.Unquote(r.positionOf(l))
 	site := cuda.Site{
 		Function: l.Function.Name, Position: position, Names: r.names, Session: r.session(), Call: call, Launched: launched,
 		Count: c.count, Ranged: "(" + splice.Plain(c.ranged) + ")", Reorders: l.Order == plan.Reordered,
+		Steady: l.Device.Steady, SteadySince: steadySince,
 		Variable: r.nameInCaller,
 		Start:    r.nameInCaller,
 		Step:     func(v *types.Var) string { return c.steps[v] },

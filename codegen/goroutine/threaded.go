@@ -19,10 +19,15 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if returnsValues(l) {
 		results = w.resultsOf(l.Function)
 	}
-	rowsChecked := ""
+	rowsChecked, steadySince := "", ""
 	if l.RowsHold != nil {
 		rowsChecked = w.names.Fresh("rows checked")
-		w.insert(l.RowsHold, fmt.Sprintf("{\n%s := -1 // the rows cannot change in this loop, so one check serves\n", rowsChecked), "\n}")
+		opening := fmt.Sprintf("{\n%s := -1 // the rows cannot change in this loop, so one check serves\n", rowsChecked)
+		if l.Device != nil && len(l.Device.Steady) > 0 {
+			steadySince = w.names.Fresh("steady since")
+			opening += fmt.Sprintf("%s := %s.Now()\n", steadySince, w.session())
+		}
+		w.insert(l.RowsHold, opening, "\n}")
 	}
 
 	r := &renderer{rewriter: w, loop: l, names: w.names.Nested(), outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
@@ -40,7 +45,7 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	}
 	call := r.start(&out, c, rowsChecked)
 	if l.Device != nil {
-		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call), call)
+		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call, steadySince), call)
 	}
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)

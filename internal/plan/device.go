@@ -17,6 +17,8 @@ type Device struct {
 	Kernels []*kernel.Kernel
 	// Constants are built into the kernels, and may differ when the twin is compiled.
 	Constants []lower.Constant
+	// Steady are the slices of slices among the operands whose rows do not change within the loop's RowsHold.
+	Steady []*types.Var
 }
 
 // planDevice plans l for a device if one of regions holds it, or warns that it stays on the CPU.
@@ -40,7 +42,7 @@ func (p *planner) planDevice(l *Loop, regions []*annotate.Region) {
 		p.diags.Warnf(at, "this loop stays on the CPU, because %s; change that, or move the loop out of the region", l.NoDevice.Reason)
 		return
 	}
-	l.Device = &Device{Kernels: kernels, Constants: lower.ForeignConstants(request.Request)}
+	l.Device = &Device{Kernels: kernels, Constants: lower.ForeignConstants(request.Request), Steady: steadyGrids(l, kernels)}
 }
 
 func (p *planner) kernelRequest(l *Loop) kernel.Request {

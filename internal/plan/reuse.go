@@ -2,10 +2,13 @@ package plan
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/gopar/gopar/internal/depend"
 	"github.com/gopar/gopar/internal/footprint"
+	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/kernel"
 	"github.com/gopar/gopar/internal/nest"
 	"github.com/gopar/gopar/internal/sym"
 )
@@ -88,4 +91,25 @@ func (p *planner) effectsOf(loop ast.Stmt) effects {
 	}
 	p.effects[loop] = e
 	return e
+}
+
+// steadyGrids lists the variables that are operands of the kernels, and whose rows rowsHold has found unchanged.
+// What is known of some rows is known of all, since writes are told apart by their types and not by their subscripts.
+func steadyGrids(l *Loop, kernels []*kernel.Kernel) (steady []*types.Var) {
+	if l.RowsHold == nil {
+		return nil
+	}
+	for _, o := range kernels[0].Operands {
+		if o.Depth() == 0 || o.Path.Op != ir.Ref || o.Path.Var.Origin != ir.Outer {
+			continue
+		}
+		isRowOf := func(g *depend.RowGroup) bool {
+			row := g.Memory.Place
+			return g.Memory.Elements && row.Root == o.Path.Var.Source && len(row.Steps) == o.Depth() && row.Hops() == o.Depth()
+		}
+		if slices.ContainsFunc(l.Rows, isRowOf) {
+			steady = append(steady, o.Path.Var.Source)
+		}
+	}
+	return steady
 }

@@ -112,7 +112,9 @@ func (s *Session) Flush() {
 }
 
 // Surrender is Flush for resident memory too. It comes before a loop whose footprint is not known.
+// While it has nothing to bring home it keeps the ledger, so that such a loop can still earn its move.
 func (s *Session) Surrender() {
+	s.announced = false
 	if e := s.engine; s.Holds() {
 		s.Flush()
 		e.mu.Lock()
