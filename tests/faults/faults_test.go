@@ -83,13 +83,14 @@ func TestDeviceFaults(t *testing.T) {
 	s := newSubject(t)
 	for _, test := range []struct {
 		fault, message string
-		// losesData says that the only current copy of an array is out of reach, so that the CPU cannot take over.
+		// losesData says that a kernel has run whose results are out of reach, so that the CPU cannot take over.
 		losesData bool
 	}{
 		{"compile", "NVRTC_ERROR_COMPILATION\nerror: cudasim was told to fail", false},
 		{"load", "cuModuleLoadData: CUDA_ERROR_INVALID_IMAGE", false},
 		{"launch", "cuLaunchKernel: CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES", false},
 		{"launch:2", "cuLaunchKernel: CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES", false},
+		{"launch:3", "cuLaunchKernel: CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES", true}, // the second kernel of the reduction
 		{"upload", "cuMemcpyHtoD: CUDA_ERROR_UNKNOWN", false},
 		{"upload:4", "cuMemcpyHtoD: CUDA_ERROR_UNKNOWN", false},
 		{"kernel", "CUDA_ERROR_ILLEGAL_ADDRESS", true},
