@@ -112,18 +112,36 @@ func runLength(iterations int) int {
 	return blockLength(iterations)
 }
 
-// Fold adds one argument: the number of terms in each run that the entry point fold sums in lanes.
-func (l *Launch) Fold(fold string, iterations int) {
-	Pass(l, runLength(iterations))
-	l.then(fold, blocksFor(ceilDiv(iterations, runLength(iterations))*LaneCount))
+// SpreadLanes is Spread for a loop with ordered sums, of which each thread leaves one term. It adds the number
+// of threads, and the length of the stretch of iterations that each 32 of them share. In a long loop a
+// stretch is a run and a thread is a lane. Otherwise that would leave the device idle, so a thread has one iteration.
+func (l *Launch) SpreadLanes(iterations int) (blocks, terms int) {
+	terms, stretch := iterations, LaneCount
+	if iterations > 2*maxThreads {
+		stretch = runLength(iterations)
+		terms = ceilDiv(iterations, stretch) * LaneCount
+	}
+	Pass(l, terms)
+	Pass(l, stretch)
+	return blocksFor(terms), terms
 }
 
-// Terms adds two arguments: a buffer for each iteration's term of an ordered
-// sum, and one for the sums of their runs, which Run copies to the result.
-func Terms[T Number](l *Launch, iterations int, _ T) (runs []T) {
-	fits := iterations <= math.MaxInt/sizeOf[T]()/2
-	l.Require(fits)
-	l.Scratch(SharedIf(fits, iterations) * sizeOf[T]())
+// Fold adds two arguments: the number of terms that the kernel leaves, one for each iteration
+// or for each lane, and the number of them in each run that the entry point fold sums.
+func (l *Launch) Fold(fold string, iterations, terms int) {
+	length := runLength(iterations)
+	if terms < iterations {
+		length = LaneCount
+	}
+	Pass(l, terms)
+	Pass(l, length)
+	l.then(fold, blocksFor(ceilDiv(terms, length)*LaneCount))
+}
+
+// Terms adds two arguments: a buffer for the terms of an ordered sum,
+// and one for the sums of their runs, which Run copies to the result.
+func Terms[T Number](l *Launch, iterations, terms int, _ T) (runs []T) {
+	l.Scratch(min(terms, math.MaxInt/2/sizeOf[T]()) * sizeOf[T]())
 	return Results[T](l, ceilDiv(iterations, runLength(iterations)))
 }
 

@@ -27,8 +27,9 @@
 // memory, and then across blocks. Where ties show, as in a minloc, a value carries the number of its
 // iteration. The last value of a private variable is found in the same way.
 //
-// Each iteration stores its term of a float sum. Warps fold the terms as the lanes that package
-// runtime describes, and the host adds up their results with the code that serves its own threads.
+// A float sum follows the order that package runtime describes. In a long loop each thread is one of its
+// lanes, and otherwise each stores one iteration's term. Warps fold what the threads leave, and the
+// host adds up their results with the code that serves its own workers.
 //
 // For an array, each thread has a copy and one run of iterations, and the copies are merged in
 // source order. Their number depends only on the sizes, so float results are repeatable.

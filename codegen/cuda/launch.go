@@ -144,8 +144,14 @@ func (l *launcher) arguments() (blocks string) {
 		l.line("%s.ReplaceUnless(%s && %s, %q)", l.launch, l.inBounds, l.disjoint(), l.entry+generalEntry)
 	}
 	blocks = l.Names.Fresh("blocks")
-	l.line("%s := %s", blocks, l.threads())
-	l.reductions(blocks)
+	terms := l.Count
+	if l.InLanes {
+		terms = l.Names.Fresh("terms")
+		l.line("%s, %s := %s.SpreadLanes(%s)", blocks, terms, l.launch, l.Count)
+	} else {
+		l.line("%s := %s", blocks, l.threads())
+	}
+	l.reductions(blocks, terms)
 	return blocks
 }
 
@@ -292,7 +298,7 @@ func (l *launcher) threads() string {
 	return l.launch + ".Spread(" + strings.Join(ordered, ", ") + ")"
 }
 
-func (l *launcher) reductions(blocks string) {
+func (l *launcher) reductions(blocks, terms string) {
 	if len(l.totals) > 0 {
 		l.line("%s.Merge(%q, %s, %d)", l.launch, l.entry+finishEntry, blocks, l.totalsSize)
 	}
@@ -304,12 +310,12 @@ func (l *launcher) reductions(blocks string) {
 		}
 	}
 	if len(l.sums) > 0 {
-		l.line("%s.Fold(%q, %s)", l.launch, l.entry+foldEntry, l.Count)
+		l.line("%s.Fold(%q, %s, %s)", l.launch, l.entry+foldEntry, l.Count, terms)
 	}
 	for _, s := range l.sums {
 		target, runs := l.target(s.Reduction, false), l.Names.Fresh(s.name+" runs")
 		op := l.Names.Runtime(map[nest.Form]string{nest.Add: "Sum", nest.Multiply: "Product"}[s.Source.Form])
-		l.line("%s := %s", runs, l.runtime("Terms", l.launch, l.Count, target))
+		l.line("%s := %s", runs, l.runtime("Terms", l.launch, l.Count, terms, target))
 		fmt.Fprintf(&l.results, "%s = %s\n", target, l.runtime("FoldRuns", op, target, l.Count, runs))
 	}
 }

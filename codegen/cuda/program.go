@@ -38,7 +38,7 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	}
 	ir.Inspect(k.Nest.Body, func(e *ir.Expr) { p.used[e.Var] = true })
 	for _, r := range k.Nest.Reductions {
-		if t := (&total{r, p.names.fresh(r.Name())}); isOrdered(r) {
+		if t := (&total{r, p.names.fresh(r.Name())}); r.IsOrdered() {
 			p.sums = append(p.sums, (*orderedSum)(t))
 		} else {
 			p.totals = append(p.totals, t)
@@ -96,6 +96,9 @@ func (p *printer) parameters() []string {
 	for _, depth := range p.threadOrder() {
 		add("u64 threads%d", depth)
 	}
+	if p.InLanes {
+		add("u64 stretch")
+	}
 	for _, own := range p.Nest.Copies {
 		c := p.copied(own)
 		add("GLOBAL %s *%s", c.scalar, c.all)
@@ -109,7 +112,7 @@ func (p *printer) parameters() []string {
 		}
 	}
 	if len(p.sums) > 0 {
-		add("u64 runLength")
+		add("u64 terms, u64 runLength")
 	}
 	for _, s := range p.sums {
 		add("GLOBAL %s *%sterms, GLOBAL %[1]s *%[2]sruns", p.types.scalar(s.Kind), s.name)
@@ -188,10 +191,13 @@ func (p *printer) iterations() {
 	for _, own := range p.Nest.Copies {
 		p.startCopy(p.copied(own))
 	}
-	if len(p.Nest.Copies) > 0 {
+	switch {
+	case p.InLanes:
+		p.runLane()
+	case len(p.Nest.Copies) > 0:
 		p.line("const u64 share = (count0 + threads0 - 1) / threads0; // one run, so that the copies are in source order")
 		p.line("for (u64 k0 = thread * share; k0 < minU64((thread + 1) * share, count0); k0++) {\n%s}", p.collect(p.iteration))
-	} else {
+	default:
 		p.share(0, "count0", p.iteration)
 	}
 	p.line("}\ndone: return%s;\n}", map[bool]string{true: " totals"}[len(p.totals) > 0])

@@ -21,8 +21,6 @@ type total struct {
 // An orderedSum is a float sum or product, whose terms are stored and then folded in the runtime's order.
 type orderedSum total
 
-func isOrdered(r *ir.Reduction) bool { return r.Final == nil && r.Source.Reorders() }
-
 // isRanked reports whether it shows which of two equal values wins, so that each must come with its iteration.
 func (t *total) isRanked() bool {
 	return t.Final != nil || t.Source.Form.Compares() && (t.Kind.IsFloat() || t.Position != ir.Opaque)
@@ -90,7 +88,11 @@ func (t *total) identity() *ir.Expr {
 func (p *printer) reduce(s *ir.Reduce) {
 	value := p.expr(s.Value)
 	if at := slices.IndexFunc(p.sums, func(sum *orderedSum) bool { return sum.Reduction == s.Reduction }); at >= 0 {
-		p.line("%sterms[k0] = %s;", p.sums[at].name, value.text)
+		if sum := p.sums[at]; p.InLanes {
+			p.line("%slane = %s;", sum.name, p.combine(sum.Source.Form, sum.Kind, atom(sum.name+"lane"), value).text)
+		} else {
+			p.line("%sterms[k0] = %s;", sum.name, value.text)
+		}
 		return
 	}
 	t := p.totals[slices.IndexFunc(p.totals, func(t *total) bool { return t.Reduction == s.Reduction })]
@@ -206,13 +208,29 @@ func (p *printer) finishTotals() {
 	p.line("}")
 }
 
+func (p *printer) startLane(s *orderedSum) {
+	p.line("%s %slane = %s;", p.types.scalar(s.Kind), s.name, p.constant(identity(s.Source.Form, s.Kind)).text)
+}
+
+// runLane prints the loop of a thread that takes every 32nd iteration of a stretch, and leaves its sums as terms.
+func (p *printer) runLane() {
+	for _, s := range p.sums {
+		p.startLane(s)
+	}
+	p.line("const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);")
+	p.line("for (u64 k0 = begin + thread %% 32; k0 < end; k0 += 32) {\n%s}", p.collect(p.iteration))
+	for _, s := range p.sums {
+		p.line("%sterms[thread] = %[1]slane;", s.name)
+	}
+}
+
 // foldSums prints the body of the entry point in which each 32 threads are the lanes of one run of terms.
 func (p *printer) foldSums() {
-	p.line("const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, count0);")
+	p.line("const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);")
 	for _, s := range p.sums {
 		form, kind := s.Source.Form, p.types.scalar(s.Kind)
 		p.line("#define %sfold(x, y) (%s)", s.name, p.combine(form, s.Kind, atom("(x)"), atom("(y)")).text)
-		p.line("%s %slane = %s;", kind, s.name, p.constant(identity(form, s.Kind)).text)
+		p.startLane(s)
 		p.line("for (u64 k = begin + THREAD %% 32; k < end; k += 32) %slane = %[1]sfold(%[1]slane, %[1]sterms[k]);", s.name)
 		p.line("FOLD_LANES(%s, %slane, %[2]sfold)", kind, s.name)
 		p.line("if (THREAD %% 32 == 0 && begin < end) %sruns[run] = %[1]slane;", s.name)

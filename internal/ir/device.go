@@ -19,6 +19,9 @@ type Copy struct {
 // Final returns the reduction that keeps, of the values given to it, the last in source order for the variable v.
 func Final(v *types.Var, kind Kind) *Reduction { return &Reduction{Final: v, Kind: kind} }
 
+// IsOrdered reports whether r is a sum or a product that must follow the runtime's order.
+func (r *Reduction) IsOrdered() bool { return r.Final == nil && r.Source.Reorders() }
+
 // Name returns the reduction's variable as the source spells it.
 func (r *Reduction) Name() string {
 	if r.Final != nil {

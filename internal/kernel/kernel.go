@@ -66,7 +66,9 @@ type Kernel struct {
 	// Levels starts with the annotated loop. Neighbouring threads take neighbouring iterations of Levels[Adjacent].
 	Levels   []*Level
 	Adjacent int
-	// Unrolled is set if that level's body is so light that a thread should have several iterations under way at once.
+	// InLanes is set if there is only one level, whose threads are the lanes of ordered sums.
+	InLanes bool
+	// Unrolled is set if the adjacent level's body is so light that a thread should have several iterations under way at once.
 	Unrolled bool
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
 	FixedRows map[*ir.Loop][]*ir.Expr

@@ -35,7 +35,8 @@ func (a *analysis) shareOut(request Request) {
 			a.Adjacent, best = i, score
 		}
 	}
-	a.Unrolled = !a.Unhoisted && len(a.Nest.Copies) == 0 && a.isLight(a.Levels[a.Adjacent])
+	a.InLanes = len(a.Nest.Copies) == 0 && slices.ContainsFunc(a.Nest.Reductions, (*ir.Reduction).IsOrdered)
+	a.Unrolled = !a.Unhoisted && !a.InLanes && len(a.Nest.Copies) == 0 && a.isLight(a.Levels[a.Adjacent])
 }
 
 // isLight reports whether level's body is a few statements without branches, whose time is that of their loads.

@@ -31,7 +31,7 @@ func foldOf(r *nest.Reduction, kind ir.Kind) (op ir.Op, identity *ir.Expr) {
 // startTerms declares the iteration's term of each float sum. It returns the statements that hand them over.
 func (l *lowerer) startTerms() (finish []ir.Stmt) {
 	for _, r := range l.nest.Reductions {
-		if r.Final != nil || !r.Source.Reorders() {
+		if !r.IsOrdered() {
 			continue
 		}
 		op, identity := foldOf(r.Source, r.Kind)

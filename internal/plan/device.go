@@ -51,9 +51,9 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Device: device,
 	}}
 	for _, private := range l.Privates {
-		switch v := private.Var; {
-		case private.Kind == Advanced:
-		case private.Kind == Aggregate || private.Kind == Elements:
+		switch v := private.Var; private.Kind {
+		case Advanced:
+		case Aggregate, Elements:
 			device.Copied = append(device.Copied, v)
 		default:
 			if request.Privates = append(request.Privates, v); private.Kept && private.Kind == Assigned {

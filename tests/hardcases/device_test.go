@@ -15,7 +15,12 @@ import (
 var deviceCases = flag.String("device-cases", strings.Join(usualDeviceCases, ","), `the cases to run on a device, separated by commas, or "all"`)
 
 // usualDeviceCases covers each way in which a kernel is made.
-var usualDeviceCases = []string{"regions"}
+var usualDeviceCases = []string{
+	"tiesAcrossRows", "rowsThatAreOneAnother", "columnsInOrder", "boxOfPlanes", "flatBox", "rowSumsInLanes", "sumOfMillions",
+	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows",
+	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
+	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
+}
 
 // deviceLengths end before, at and after a warp and a block, and take a sum through each of its orders.
 var deviceLengths = []string{"0", "1", "2", "31", "33", "256", "257", "5003"}

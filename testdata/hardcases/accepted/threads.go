@@ -8,7 +8,7 @@ import "math"
 
 func init() {
 	register(tiesAcrossRows, rowsThatAreOneAnother, columnsInOrder, boxOfPlanes, flatBox, rowSumsInLanes, namesOfC,
-		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows)
+		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins)
 }
 
 func unevenRows[T number](n, limit int) [][]T {
@@ -127,6 +127,39 @@ func rowSumsInLanes(n int) any {
 	return reordered(append(sums, total))
 }
 
+// sumOfMillions is long enough, at one length, for each thread to take many terms.
+func sumOfMillions(n int) any {
+	if n == 5003 {
+		n = 4_200_033
+	}
+	area, width := 0.0, 1/float64(n)
+	//par:reduction sum(area)
+	for p := range n { // runs: cpu
+		x := (float64(p) + 0.5) * width
+		area += 4 / (1 + x*x) * width
+	}
+	return reordered{area}
+}
+
+func sumBesideBins(n int) any {
+	u, total := positives[float32](n), float32(1)
+	var least [2][4]float32
+	counts := make([]uint16, 8)
+	//par:reduction sum(total, counts), min(least)
+	for p, e := range u { // runs: cpu
+		total += e
+		counts[int(e*4)]++
+		if -e < least[p%2][p/2%4] {
+			least[p%2][p/2%4] = -e
+		}
+	}
+	sums := reordered{float64(total), float64(least[0][1]), float64(least[1][3])}
+	for _, count := range counts {
+		sums = append(sums, float64(count))
+	}
+	return sums
+}
+
 func namesOfC(n int) any {
 	type union struct{ double, _, NULL int32 }
 	global, threadIdx := make([]union, n), ints[int32](n)
@@ -192,16 +225,17 @@ func localPointers(n int) any {
 
 func libraryFunctions(n int) any {
 	u := positives[float64](n % 40)
-	w := make([]float64, len(u))
+	w := make([]float32, len(u))
 	//par:parallel
 	for p, e := range u { // runs: cpu
 		sin, cos := math.Sincos(e)
-		w[p] = math.Exp(e) + math.Log(e+2) + math.Pow(e, 2.5) + sin*cos + math.Atan2(e, 2) + math.Tanh(e) + math.Mod(e*9, 2) + math.Round(e*7)
+		x := math.Exp(e) + math.Log(e+2) + math.Pow(e, 2.5) + sin*cos + math.Atan2(e, 2) + math.Tanh(e) + math.Mod(e*9, 2) + math.Round(e*7)
 		if math.Signbit(e - 1) {
-			w[p] += math.Hypot(e, 3)
+			x += math.Hypot(e, 3)
 		}
+		w[p] = float32(x) // which hides a device's last few bits
 	}
-	return reordered(w)
+	return w
 }
 
 func lastValues(n int) any {
