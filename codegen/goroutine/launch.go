@@ -33,6 +33,7 @@ func (r *renderer) launch(out *code, c *counting, call, steadySince string) (lau
 	}
 	out.line("%s := %s", launched, r.names.Builtin("false"))
 	out.when(r.names.Runtime("Devices"), func() {
+		out.line("// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.")
 		out.add(r.devices.Launch(l.Device.Kernels, l.Device.Constants, site))
 		for _, private := range l.Privates {
 			if private.Kind == plan.Advanced && private.Kept {

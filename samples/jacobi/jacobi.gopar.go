@@ -146,8 +146,10 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 	rows, cols := len(a), len(a[0])
 	{
 		goparRowsChecked := -1 // the rows cannot change in this loop, so one check serves
+		goparSteadySince := goparSession.Now()
 		{
 			goparRowsChecked_2 := -1 // the rows cannot change in this loop, so one check serves
+			goparSteadySince_2 := goparSession.Now()
 //line jacobi.go:32
 			for it := 1; it <= maxIter; it++ {
 				var eps float32
@@ -192,8 +194,10 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								gopar.Pass(goparLaunch, goparN)
 								gopar.Pass(goparLaunch, i)
 								gopar.Pass(goparLaunch, cols)
+								goparLaunch.Steady(goparSteadySince)
 								goparBGrid := gopar.PassRows(goparLaunch, b)
 								gopar.Pass(goparLaunch, len(b))
+								goparLaunch.Steady(goparSteadySince)
 								goparAGrid := gopar.PassRows(goparLaunch, a)
 								gopar.Pass(goparLaunch, len(a))
 								goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
@@ -345,8 +349,10 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 								gopar.Pass(goparLaunch, goparN)
 								gopar.Pass(goparLaunch, i)
 								gopar.Pass(goparLaunch, cols)
+								goparLaunch.Steady(goparSteadySince_2)
 								goparBGrid := gopar.PassRows(goparLaunch, b)
 								gopar.Pass(goparLaunch, len(b))
+								goparLaunch.Steady(goparSteadySince_2)
 								goparAGrid := gopar.PassRows(goparLaunch, a)
 								gopar.Pass(goparLaunch, len(a))
 								goparAShortest, _ := goparAGrid.Shortest(i-1, goparN+i-2)

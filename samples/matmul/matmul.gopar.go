@@ -167,7 +167,7 @@ func multiply[T number](c, a, b []T, n int) {
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}
 				} else {
-					goparSession.Flush()
+					goparSession.Surrender()
 				}
 			}
 			if goparLaunched {

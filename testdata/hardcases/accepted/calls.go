@@ -353,7 +353,7 @@ func genericMethod(n int) any {
 func reversed[T any](xs []T) []T {
 	ys := make([]T, len(xs))
 	//par:parallel
-	for p, e := range xs { // runs: cpu
+	for p, e := range xs { // runs: cpu; never on a device, as no T is a number
 		ys[len(xs)-1-p] = e
 	}
 	return ys

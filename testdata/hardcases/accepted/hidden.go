@@ -255,7 +255,7 @@ type cells[T any] struct {
 
 func (c *cells[T]) fill(height int, value T) {
 	//par:parallel
-	for y := range height { // runs: cpu
+	for y := range height { // runs: cpu; never on a device, as T is no number
 		for x := range c.width {
 			c.items[y*c.width+x] = value
 		}

@@ -274,7 +274,7 @@ func floatSumUnderAnySchedule(n int) any {
 	}
 	//par:reduction sum(inPlace)
 	//par:if(n < 0)
-	for _, e := range xs { // runs: cpu
+	for _, e := range xs { // runs: cpu; never on a device
 		inPlace += e
 	}
 	usual := sumOf(xs)

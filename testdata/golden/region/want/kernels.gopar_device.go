@@ -142,14 +142,16 @@ DEVICE SliceF32 rowF32(Grid g, u64 i) {
 	GLOBAL u8 *APART out_buffer, GLOBAL const i64 *APART out_table, u64 out_len, \
 	GLOBAL i64 *failed, \
 	u64 threads0, \
-	u64 runLength, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
 	GLOBAL f64 *total_terms, GLOBAL f64 *total_runs
 #define ARGUMENTS \
 	count0, \
 	out_buffer, out_table, out_len, \
 	failed, \
 	threads0, \
-	runLength, \
+	stretch, \
+	terms, runLength, \
 	total_terms, total_runs
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
@@ -157,34 +159,18 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
 	const u32 thread0 = thread;
 	if (thread0 < threads0) {
-		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
-		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
-		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
-			if (reach != 0 && group + 96 < count0) {
-				#pragma unroll
-				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
-					const u64 k0 = group + ahead;
-					u64 at_ = k0;
-					CHECK(at_ < out_.len)
-					SliceF32 row_ = rowF32(out_, at_);
-					f64 term_ = -0.0;
-					CHECK((u64)((i64)row_.len / 2) < row_.len)
-					term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
-					total_terms[k0] = term_;
-				}
-			} else {
-				#pragma unroll 1
-				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
-					u64 at_ = k0;
-					CHECK(at_ < out_.len)
-					SliceF32 row_ = rowF32(out_, at_);
-					f64 term_ = -0.0;
-					CHECK((u64)((i64)row_.len / 2) < row_.len)
-					term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
-					total_terms[k0] = term_;
-				}
-			}
+		f64 total_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 at_ = k0;
+			CHECK(at_ < out_.len)
+			SliceF32 row_ = rowF32(out_, at_);
+			f64 term_ = -0.0;
+			CHECK((u64)((i64)row_.len / 2) < row_.len)
+			term_ = term_ + (f64)row_.at[(u64)((i64)row_.len / 2)];
+			total_lane = total_lane + term_;
 		}
+		total_terms[thread] = total_lane;
 	}
 	done: return;
 }
@@ -198,7 +184,7 @@ KERNEL void goparEdgesLoop2General(PARAMETERS()) {
 }
 
 KERNEL void goparEdgesLoop2Fold(PARAMETERS()) {
-	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, count0);
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
 	#define total_fold(x, y) ((x) + (y))
 	f64 total_lane = -0.0;
 	for (u64 k = begin + THREAD % 32; k < end; k += 32) total_lane = total_fold(total_lane, total_terms[k]);

@@ -97,7 +97,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 					}
 				}
 			} else {
-				goparSession.Flush()
+				goparSession.Surrender()
 			}
 		}
 		if goparLaunched {
@@ -242,9 +242,9 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 					goparLaunch.MayFail(!goparInBounds)
 					goparDisjoint := !goparLaunch.Overlaps()
 					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop2General")
-					goparBlocks := goparLaunch.Spread(goparN)
-					goparLaunch.Fold("goparEdgesLoop2Fold", goparN)
-					goparTotalRuns := gopar.Terms(goparLaunch, goparN, total)
+					goparBlocks, goparTerms := goparLaunch.SpreadLanes(goparN)
+					goparLaunch.Fold("goparEdgesLoop2Fold", goparN, goparTerms)
+					goparTotalRuns := gopar.Terms(goparLaunch, goparN, goparTerms, total)
 					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					if goparLaunched {
 						total = gopar.FoldRuns(gopar.Sum, total, goparN, goparTotalRuns)
