@@ -189,6 +189,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 						}
 						goparLaunched := false
 						if gopar.Devices {
+							// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel1, OpenCL: goparOpenCLPrelude + goparRelaxKernel1, Name: "goparRelaxLoop1", Float32: true}
 							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 								gopar.Pass(goparLaunch, goparN)
@@ -344,6 +345,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 						}
 						goparLaunched := false
 						if gopar.Devices {
+							// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel2, OpenCL: goparOpenCLPrelude + goparRelaxKernel2, Name: "goparRelaxLoop2", Float32: true}
 							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 								gopar.Pass(goparLaunch, goparN)

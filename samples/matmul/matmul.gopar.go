@@ -135,6 +135,7 @@ func multiply[T number](c, a, b []T, n int) {
 			}
 			goparLaunched := false
 			if gopar.Devices {
+				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 				goparVariant, goparKernel := 0, gopar.Kernel{}
 				switch {
 				case gopar.KindOf[T]() == "float64":

@@ -42,6 +42,7 @@ func accumulate(y, x []int32, times int) {
 				}
 				goparLaunched := false
 				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 					goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparAccumulateKernel1, OpenCL: goparOpenCLPrelude + goparAccumulateKernel1, Name: "goparAccumulateLoop1"}
 					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 						gopar.Pass(goparLaunch, goparN)

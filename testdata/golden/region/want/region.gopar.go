@@ -65,6 +65,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 		}
 		goparLaunched := false
 		if gopar.Devices {
+			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel1, OpenCL: goparOpenCLPrelude + goparEdgesKernel1, Name: "goparEdgesLoop1", Float32: true}
 			if m != nil {
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
@@ -229,6 +230,7 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 			}
 			goparLaunched := false
 			if gopar.Devices {
+				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel2, OpenCL: goparOpenCLPrelude + goparEdgesKernel2, Name: "goparEdgesLoop2", Float32: true, Float64: true}
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 					gopar.Pass(goparLaunch, goparN)
@@ -328,6 +330,7 @@ func Count(bins []int32, keys []int8) {
 			}
 			goparLaunched := false
 			if gopar.Devices {
+				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
 				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparCountKernel3, OpenCL: goparOpenCLPrelude + goparCountKernel3, Name: "goparCountLoop3"}
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 					gopar.Pass(goparLaunch, goparN)
