@@ -1,5 +1,7 @@
 package device
 
+import "math"
+
 type nanoseconds = float64
 
 // The model of a machine: round figures for a discrete GPU. They decide only where a loop runs.
@@ -23,10 +25,18 @@ const (
 // the data home, so it starts the count again.
 type ledger struct {
 	// lost has an account for each part of a footprint, under its first address.
-	lost map[uintptr]nanoseconds
+	lost map[uintptr]account
 	// footprint is the size of the last launch's, and tooLarge that of one that did not fit, or 0.
 	footprint, tooLarge int
 	costs               []nanoseconds
+}
+
+// An account is the time that loops have lost on some data.
+type account struct {
+	lost nanoseconds
+	// moves counts the times that the data has moved on that ground. Each was in vain, if the account
+	// is needed again, and so halves the weight of what is lost afterwards.
+	moves int
 }
 
 func (g *ledger) reset() {
@@ -85,8 +95,8 @@ func (l *Launch) measure(u *use) (size, valid, dirty int) {
 	return size, valid, dirty
 }
 
-// account returns the address under which the ledger has u.
-func (l *Launch) account(u *use) uintptr {
+// address returns the address under which the ledger has u.
+func (l *Launch) address(u *use) uintptr {
 	if u.operand < 0 {
 		return u.Start
 	}
@@ -94,13 +104,13 @@ func (l *Launch) account(u *use) uintptr {
 }
 
 // accounts returns those among which u's is. No Flush brings resident memory home, so its accounts last.
-func (l *Launch) accounts(u *use) map[uintptr]nanoseconds {
+func (l *Launch) accounts(u *use) map[uintptr]account {
 	lost, resident := &l.session.ledger.lost, &l.session.engine.resident
-	if at := l.account(u); resident.touches(Range{at, at + 1}) {
+	if at := l.address(u); resident.touches(Range{at, at + 1}) {
 		lost = &resident.lost
 	}
 	if *lost == nil || len(*lost) > maxAccounts {
-		*lost = map[uintptr]nanoseconds{}
+		*lost = map[uintptr]account{}
 	}
 	return *lost
 }
@@ -123,32 +133,39 @@ func (l *Launch) pays(isLoaded bool) bool {
 			returning += transferCost(dirty) // it would have to come back
 		}
 		g.footprint, g.costs = g.footprint+size, append(g.costs, cost)
-		moving, returning, lost = moving+cost, returning+transferCost(dirty), lost+l.accounts(u)[l.account(u)]
+		moving, returning, lost = moving+cost, returning+transferCost(dirty), lost+l.accounts(u)[l.address(u)].lost
 	}
 	if g.tooLarge > 0 && g.footprint >= g.tooLarge {
 		return false
 	}
 
-	var starting nanoseconds
+	// A loop whose data is on the device follows it at once, or the data would go back and forth.
+	isReady := isLoaded || returning > 0
+	surplus := gain + returning + min(lost, moving) - moving
+	moves := surplus > 0 && (isReady || e.earnsStart(min(surplus, gain)))
+	for i, cost := range g.costs {
+		if cost == 0 || gain <= 0 {
+			continue
+		}
+		accounts, at := l.accounts(&l.uses[i]), l.address(&l.uses[i])
+		if a := accounts[at]; !moves {
+			accounts[at] = account{a.lost + math.Ldexp(gain*cost/moving, -a.moves), a.moves}
+		} else if a.lost > 0 {
+			accounts[at] = account{0, a.moves + 1}
+		}
+	}
+	return moves
+}
+
+// earnsStart adds to the savings, and spends them once they cover a kernel's first launch.
+func (e *Engine) earnsStart(saved nanoseconds) bool {
+	cost := compileTime
 	if e.device == nil {
-		starting += openTime
+		cost += openTime
 	}
-	if !isLoaded {
-		starting += compileTime
+	if e.savings += saved; e.savings < cost {
+		return false
 	}
-	if surplus := gain + returning + min(lost, moving) - moving; surplus > 0 {
-		if e.savings += min(surplus, max(gain, 0)+returning); e.savings >= starting {
-			e.savings = 0
-			for i := range l.uses {
-				delete(l.accounts(&l.uses[i]), l.account(&l.uses[i]))
-			}
-			return true
-		}
-	}
-	if gain > 0 && moving > 0 {
-		for i, cost := range g.costs {
-			l.accounts(&l.uses[i])[l.account(&l.uses[i])] += gain * cost / moving
-		}
-	}
-	return false
+	e.savings = 0
+	return true
 }

@@ -112,6 +112,7 @@ type rig struct {
 	traced      map[string]int
 	warnings    []string
 	work        float64
+	kernel      string
 	onDevice    bool
 	steadySince Moment
 }
@@ -149,7 +150,7 @@ func nestedOf(rows [][]byte) Nested {
 }
 
 func (r *rig) begin(s *Session) *Launch {
-	return s.Launch(Loop{Name: "x.go:7", Work: r.work, OnDevice: &r.onDevice}, Kernel{CUDA: "text", Name: "k"})
+	return s.Launch(Loop{Name: "x.go:7", Work: r.work, OnDevice: &r.onDevice}, Kernel{CUDA: "text", Name: r.kernel})
 }
 
 func addOne(x []byte) {

@@ -100,7 +100,7 @@ func (l *Launch) reset() {
 	clear(l.operands)
 	clear(l.backups)
 	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
-	l.constants, l.backups, l.failed, l.declined = l.constants[:0], l.backups[:0], nil, false
+	l.constants, l.backups, l.failed, l.declined, l.steadySince = l.constants[:0], l.backups[:0], nil, false, 0
 }
 
 // Decline leaves the loop to the CPU.

@@ -62,6 +62,39 @@ func TestAutoKeepsAShortLoopWithItsData(t *testing.T) {
 	}
 }
 
+func TestAutoMovesASolversLoopsTogether(t *testing.T) {
+	r, a, b := newRig(WhenItPays, plenty), newRows(500, 2000), newRows(500, 2000)
+	r.work = 1.5e6
+	s := r.engine.Enter()
+	for range 2000 {
+		for _, r.kernel = range []string{"first", "second"} {
+			r.stencil(s, a, b)
+			a, b = b, a
+		}
+	}
+	s.Leave()
+	if r.traced["cuda"] < 2000 || r.traced["upload"] != 2 || r.traced["download"] != 2 {
+		t.Errorf("traced %v", r.traced)
+	}
+}
+
+func TestAutoLearnsThatTheHostTakesDataBack(t *testing.T) {
+	r, x := newRig(WhenItPays, plenty), make([]byte, 1<<20)
+	r.work = 1e6
+	s := r.engine.Enter()
+	defer s.Leave()
+	for range 5000 {
+		l := r.begin(s)
+		l.Slice(memoryOf(x))
+		l.Use(Write, rangeOf(x))
+		l.Run(driver.Shape{})
+		s.Host(Write, rangeOf(x))
+	}
+	if r.uploads > 12 {
+		t.Errorf("%d uploads", r.uploads)
+	}
+}
+
 func TestAutoWithoutADevice(t *testing.T) {
 	for _, spoil := range []func(*fake){func(f *fake) { f.broken = "Open" }, func(f *fake) { f.info.IsCPU = true }} {
 		r, x := newRig(WhenItPays, plenty), make([]byte, 64)

@@ -20,7 +20,7 @@ type residents struct {
 	collections uint64
 	sample      [1]metrics.Sample
 	// lost is as in a ledger.
-	lost map[uintptr]nanoseconds
+	lost map[uintptr]account
 }
 
 // A claim is a piece of resident memory. The store's segments all lie within claims.
