@@ -35,6 +35,9 @@ func effectOf(fn *types.Func) effect {
 		known = !isMethod && name != "Read"
 	case "time":
 		known = among("Now", "Since", "Until", "Sleep") || isMethod && isInert(fn.Signature().Recv().Type())
+	case "image":
+		known = among("Pt", "Rect") || isMethod && !types.IsInterface(fn.Signature().Recv().Type()) &&
+			(isInert(fn.Signature().Recv().Type()) || name == "Bounds" || name == "PixOffset")
 	case "runtime":
 		known = among("GC", "Gosched", "NumCPU", "GOMAXPROCS")
 	case "fmt":
@@ -84,8 +87,13 @@ func (s *scan) isStandardStream(e ast.Expr) bool {
 
 // isInert reports whether a library can reach neither memory nor the user's code through a value of type t.
 func isInert(t types.Type) bool {
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "time" {
-		return named.Obj().Name() == "Time" || nest.IsBasic(t)
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		switch name := named.Obj().Name(); named.Obj().Pkg().Path() {
+		case "time":
+			return name == "Time" || nest.IsBasic(t)
+		case "image":
+			return name == "Point" || name == "Rectangle"
+		}
 	}
 	if hasMethods(t) {
 		return false

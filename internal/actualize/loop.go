@@ -3,7 +3,10 @@ package actualize
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/cfg"
 
 	"github.com/gopar/gopar/annotate"
 	"github.com/gopar/gopar/internal/nest"
@@ -105,6 +108,24 @@ func (p *placer) forLoop(n *ast.ForStmt, pos token.Pos) {
 		p.meet(s, Site{Kind: Post, Node: n.Post}, n.Post)
 	}
 	p.list(n.Body.List)
+	// Go copies the header's variables for the next iteration, ahead of the post statement.
+	if init, ok := n.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE && slices.ContainsFunc(init.Lhs, func(name ast.Expr) bool {
+		v := nest.Variable(p.file.Package.Info, name)
+		return v != nil && (hasPlainArray(v.Type()) || isPlain(v.Type()) && p.usage.addressed[v])
+	}) {
+		p.betweenIterations(n, Guard{Flush: "the loop copies its variables"})
+	}
+}
+
+// betweenIterations places a guard wherever a loop's body goes on to the next iteration.
+func (p *placer) betweenIterations(loop ast.Stmt, guard Guard) {
+	info := p.file.Package.Info
+	for _, jump := range nest.FindJumps(info, loop, p.labelOf(loop)).Continues {
+		p.atJump(jump, guard)
+	}
+	if body := nest.Body(loop).List; len(body) > 0 && completes(info, nest.Body(loop)) {
+		p.add(Site{Kind: After, Pos: body[len(body)-1].End(), Guard: guard})
+	}
 }
 
 // rangeLoop guards a range loop whose body may reach a device. What the loop does between
@@ -130,13 +151,7 @@ func (p *placer) rangeLoop(n *ast.RangeStmt, pos token.Pos) {
 	}
 	p.list(n.Body.List)
 	p.yielding = wasYielding
-
-	for _, jump := range nest.FindJumps(s.frame.info, n, p.labelOf(n)).Continues {
-		p.atJump(jump, between)
-	}
-	if body := n.Body.List; len(body) > 0 && !isJump(body[len(body)-1]) {
-		p.add(Site{Kind: After, Pos: body[len(body)-1].End(), Guard: between})
-	}
+	p.betweenIterations(n, between)
 }
 
 // atJump places a guard before a jump, or before the replaced loop that it leaves.
@@ -161,10 +176,10 @@ func (p *placer) labelOf(stmt ast.Stmt) *ast.LabeledStmt {
 	return nil
 }
 
-func isJump(n ast.Stmt) bool {
-	switch n.(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return true
-	}
-	return false
+// completes reports whether control can reach the end of a loop's body. Vet objects to a guard where it cannot.
+func completes(info *types.Info, body *ast.BlockStmt) bool {
+	end := &ast.ExprStmt{X: &ast.BadExpr{}}
+	loop := &ast.ForStmt{Body: &ast.BlockStmt{List: append(slices.Clone(body.List), end)}}
+	graph := cfg.New(&ast.BlockStmt{List: []ast.Stmt{loop}}, func(call *ast.CallExpr) bool { return nest.Builtin(info, call) != "panic" })
+	return slices.ContainsFunc(graph.Blocks, func(b *cfg.Block) bool { return b.Live && slices.Contains(b.Nodes, ast.Node(end)) })
 }

@@ -2,7 +2,6 @@ package actualize
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -23,30 +22,13 @@ func (p *Program) placeMarks(file *source.File, replaced []Loop) (marks []*annot
 			diags.Errorf(m.Pos, "//par:%s must stand between two statements; move it to a line of its own there", m.Kind)
 		case slices.ContainsFunc(replaced, func(l Loop) bool { return nest.Within(m.Pos, l.Directive.Stmt) }):
 			diags.Errorf(m.Pos, "//par:%s cannot stand inside a parallel loop; move it before or after the loop", m.Kind)
-		case len(before) > 0 && leaves(file.Package.Info, before[len(before)-1]):
+		case len(before) > 0 && !completes(file.Package.Info, &ast.BlockStmt{List: before[len(before)-1:]}):
 			diags.Errorf(m.Pos, "//par:%s is never reached; move it up", m.Kind)
 		default:
 			marks = append(marks, m)
 		}
 	}
 	return marks, diags
-}
-
-// leaves reports whether control plainly never goes on from n to the next statement.
-func leaves(info *types.Info, n ast.Stmt) bool {
-	switch n := n.(type) {
-	case *ast.ExprStmt:
-		call, ok := n.X.(*ast.CallExpr)
-		return ok && nest.Builtin(info, call) == "panic"
-	case *ast.ForStmt:
-		return n.Cond == nil && !slices.ContainsFunc(nest.FindJumps(info, n, nil).Leaving(), isBreak)
-	}
-	return isJump(n)
-}
-
-func isBreak(n ast.Stmt) bool {
-	jump, ok := n.(*ast.BranchStmt)
-	return ok && jump.Tok == token.BREAK
 }
 
 // statementsBefore returns what precedes m in its list of statements, if it is in one.

@@ -182,10 +182,15 @@ func (p *placer) meet(s *scan, site Site, code ast.Node) {
 			s.giveUp("the header makes memory and passes it on")
 		}
 	}
+	isLast := func(l launch) bool { return l.first == 0 && l.last == len(s.accesses) }
+	if slices.ContainsFunc(s.launches, func(l launch) bool { return !isLast(l) && (code == nil || holdsReference(s.frame.info, code, l.call)) }) {
+		// The call may change a path, as by swapping buffers, after the code has taken a reference through it.
+		s.written |= integers | references
+	}
 	site.Guard = s.guard(at)
 	var again []Site
 	for _, l := range s.launches {
-		if site.Guard.Flush != "" || l.first == 0 && l.last == len(s.accesses) {
+		if site.Guard.Flush != "" || isLast(l) {
 			continue
 		}
 		if isTuple(s.typeOf(l.call)) || code == nil && len(s.frame.locals) > 0 {
@@ -196,4 +201,25 @@ func (p *placer) meet(s *scan, site Site, code ast.Node) {
 	}
 	p.add(site)
 	p.sites = append(p.sites, again...)
+}
+
+// holdsReference reports whether code may take a slice or a pointer before call, and use it afterwards.
+func holdsReference(info *types.Info, code ast.Node, call *ast.CallExpr) (holds bool) {
+	ast.Inspect(code, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SliceExpr:
+			holds = true
+		case *ast.UnaryExpr:
+			holds = holds || n.Op == token.AND
+		case *ast.CallExpr:
+			if n == call {
+				return false
+			}
+			_, isMethod := ast.Unparen(n.Fun).(*ast.SelectorExpr)
+			passes := isMethod || slices.ContainsFunc(n.Args, func(arg ast.Expr) bool { return nest.HasPointers(info.TypeOf(arg)) })
+			holds = holds || passes && nest.Within(call.Pos(), n) || nest.HasPointers(info.TypeOf(n)) && n.End() <= call.Pos()
+		}
+		return !holds
+	})
+	return holds
 }

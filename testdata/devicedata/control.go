@@ -263,3 +263,34 @@ func nestedRegions() {
 		fmt.Println(g)
 	}
 }
+
+type buffers struct{ current, old []int }
+
+func (b *buffers) step() int {
+	bump(b.current)
+	b.current, b.old = b.old, b.current
+	return 0
+}
+
+func elementAt(x []int, i int) int { return x[i] }
+
+func swappedByCallee() {
+	b := &buffers{[]int{10}, []int{20}}
+	fmt.Println(elementAt(b.current[:1], b.step()))
+}
+
+func arrayInHeader() {
+	for a, i := [4]int{}, 0; i < 3; i++ {
+		bump(a[:])
+		if i == 2 {
+			fmt.Println(a)
+		}
+	}
+	for _, x := range ramp(2) {
+		if bump([]int{x}); x > 0 {
+			return
+		} else {
+			continue
+		}
+	}
+}

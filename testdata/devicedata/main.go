@@ -24,6 +24,7 @@ var cases = []testCase{
 	{"overlap", overlapping}, {"neighbours", neighbours}, {"partial", partialWrites}, {"hints", hints},
 	{"jumps", jumps}, {"return", returns}, {"panic", panics}, {"Goexit", exits}, {"iterator", iterators},
 	{"channel", channels}, {"go", goStatements}, {"lock", locks}, {"goroutines", manyGoroutines},
+	{"swap in callee", swappedByCallee}, {"header array", arrayInHeader},
 	{"nested", nestedRegions}, {"stack", movingStack}, {"collected", collected},
 	{"layout", layout}, {"ragged", ragged}, {"failed check", failedChecks}, {"marks", marks},
 }
