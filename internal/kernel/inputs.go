@@ -18,8 +18,6 @@ type resolver struct {
 	// aliases holds the locals that only give another name to a path with pointers, as a method's receiver does.
 	aliases map[*ir.Var]*ir.Expr
 	inputs  map[string]*ir.Expr
-	// copiedArrays is set if an alias is a struct with arrays, which the source copies.
-	copiedArrays *ir.Expr
 }
 
 // changes counts, for each local, the places that assign it. Taking its address counts as addressed.
@@ -93,12 +91,13 @@ func (r *resolver) list(list []ir.Stmt) []ir.Stmt {
 
 func (r *resolver) alias(d *ir.Declare) bool {
 	p := r.path(d.Value)
-	if p == nil || p.Type.IsPlain() || r.changes[d.Var] > 0 {
+	// Plain data is really copied, but for a struct variable, which no kernel writes and whose fields go by value.
+	if p == nil || r.changes[d.Var] > 0 || p.Type.IsPlain() && (p.Kind() != ir.Struct || IsIndirect(p) || holdsArray(p.Type)) {
 		return false
 	}
 	r.aliases[d.Var] = p
-	if p.Type.Contains(func(t *ir.Type) bool { return t.Kind == ir.Array && t.IsPlain() }) {
-		r.copiedArrays = p
+	if holdsArray(p.Type) {
+		r.copiedArrays = append(r.copiedArrays, p)
 	}
 	if p.Op == ir.Address {
 		p = p.Args[0]
@@ -108,6 +107,19 @@ func (r *resolver) alias(d *ir.Declare) bool {
 		r.Reached = append(r.Reached, p)
 	}
 	return true
+}
+
+func holdsArray(t *ir.Type) bool {
+	return t.Contains(func(part *ir.Type) bool { return part.Kind == ir.Array && part.IsPlain() })
+}
+
+// checkCopiedArrays refuses a loop that may write an array of which an alias should have been a copy.
+func (k *Kernel) checkCopiedArrays() {
+	for _, o := range k.Operands {
+		if len(k.copiedArrays) > 0 && o.Path.Kind() == ir.Array && !o.Writes.IsEmpty() {
+			k.refuse(o.Path.Pos, "it both copies %v, which holds pointers and arrays, and writes the array %v", k.copiedArrays[0], o.Path)
+		}
+	}
 }
 
 func (r *resolver) checkStore(target *ir.Expr) {
@@ -214,8 +226,6 @@ func (r *resolver) newInput(p *ir.Expr, pos token.Pos) *ir.Expr {
 		r.refuse(pos, "it keeps the pointer %v in a variable that changes", p)
 	case !p.Type.IsPlain():
 		r.refuse(pos, "%v holds pointers, strings or other values that are not numbers", p)
-	case p.Kind() == ir.Array && r.copiedArrays != nil:
-		r.refuse(pos, "it copies %v, which holds both pointers and arrays", r.copiedArrays)
 	}
 	in.Var.Type = p.Pointer().Type
 	r.Operands = append(r.Operands, &Operand{Input: in})

@@ -82,8 +82,9 @@ type Kernel struct {
 	// Reslices is set if the source may reach past the length of an operand, where the kernel fails a check instead.
 	Reslices bool
 
-	hidden map[string]bool  // by the key of a path
-	local  map[*ir.Var]bool // the pointers and slices that lead to a thread's own variables
+	copiedArrays []*ir.Expr       // the structs with arrays that the source copies, and the kernel does not
+	hidden       map[string]bool  // by the key of a path
+	local        map[*ir.Var]bool // the pointers and slices that lead to a thread's own variables
 }
 
 // Input is a value that the host computes for the kernel.
@@ -183,6 +184,7 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	a := k.analyse()
 	a.shareOut(request)
 	a.finish()
+	k.checkCopiedArrays()
 	return k
 }
 

@@ -17,7 +17,7 @@ var deviceCases = flag.String("device-cases", strings.Join(usualDeviceCases, ","
 // usualDeviceCases covers each way in which a kernel is made.
 var usualDeviceCases = []string{
 	"tiesAcrossRows", "rowsThatAreOneAnother", "columnsInOrder", "boxOfPlanes", "flatBox", "rowSumsInLanes", "sumOfMillions",
-	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows",
+	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows", "receiversByValue",
 	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
 }
@@ -46,7 +46,9 @@ func TestAcceptedOnDevices(t *testing.T) {
 		// Sums must round as they do on the CPU.
 		translated = append(translated, runSomeAccepted(t, module, device.With("GOPAR_DEVICE=cpu")), runSomeAccepted(t, module, device))
 	}
-	delete(sequential.results, "mathFunctions") // a device's last bits may differ, which libraryFunctions allows for
+	// In these a device's last bits may differ from the CPU's.
+	delete(sequential.results, "mathFunctions")
+	delete(sequential.results, "floatBins")
 	for _, name := range slices.Sorted(maps.Keys(sequential.results)) {
 		t.Run(name, func(t *testing.T) { checkResults(t, name, sequential, translated) })
 	}

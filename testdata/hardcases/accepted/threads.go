@@ -8,7 +8,7 @@ import "math"
 
 func init() {
 	register(tiesAcrossRows, rowsThatAreOneAnother, columnsInOrder, boxOfPlanes, flatBox, rowSumsInLanes, namesOfC,
-		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins)
+		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins, receiversByValue)
 }
 
 func unevenRows[T number](n, limit int) [][]T {
@@ -221,6 +221,33 @@ func localPointers(n int) any {
 		pairs[p].add(&own)
 	}
 	return pairs
+}
+
+type straightLine struct{ slope, offset float32 }
+
+func (l straightLine) of(x float32) float32 { return l.slope*x + l.offset }
+
+type weighted struct {
+	name    string
+	weights [3]float32
+	samples []float32
+}
+
+func (w weighted) at(p int) float32 { return w.weights[p%3] * w.samples[p] }
+
+// receiversByValue changes between two runs what the helpers get copies of.
+func receiversByValue(n int) any {
+	line, layers := straightLine{2, 3}, []weighted{{"first", [3]float32{1, 2, 3}, floats[float32](n)}}
+	u, last := make([]float32, n), len(layers)-1
+	for range 2 {
+		//par:parallel
+		for p := range u { // runs: cpu
+			u[p] += line.of(layers[last].at(p))
+		}
+		line.slope++
+		layers[last].weights[1]++
+	}
+	return u
 }
 
 func libraryFunctions(n int) any {
