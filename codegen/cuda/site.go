@@ -63,11 +63,8 @@ func (s *pathSpeller) path(p *ir.Expr) string {
 		s.guard(s.Names.NotNil(x))
 		return "(*" + x + ")"
 	case ir.Index:
-		index := p.Args[1].Literal()
-		if p.Args[1].Op == ir.Ref {
-			index = s.path(p.Args[1])
-		}
-		if p.Args[1].Op == ir.Ref || p.Args[0].Kind() == ir.Slice {
+		index := s.subscript(p.Args[1])
+		if p.Args[1].Op != ir.Const || p.Args[0].Kind() == ir.Slice {
 			s.guard(s.builtin("uint", index) + " < " + s.builtin("uint", s.builtin("len", x)))
 		}
 		return x + "[" + index + "]"
@@ -78,6 +75,16 @@ func (s *pathSpeller) path(p *ir.Expr) string {
 		return "!(" + s.Names.NotNil(x) + ")"
 	}
 	return s.builtin(p.Op.String(), x)
+}
+
+func (s *pathSpeller) subscript(e *ir.Expr) string {
+	if e.Op == ir.Const {
+		return e.Literal()
+	}
+	if e.Op == ir.Ref {
+		return s.builtin("int", s.path(e))
+	}
+	return "(" + s.subscript(e.Args[0]) + " " + e.Op.String() + " " + s.subscript(e.Args[1]) + ")"
 }
 
 // structure spells a type that is laid out as t is.

@@ -2,7 +2,8 @@
 // defines the same few macros. Package cuda prints the kernels themselves.
 //
 // OpenCL 1.2 has no shuffles, so threads exchange values through local memory. It fuses multiplications
-// and additions unless told not to, and a device may lack float64 altogether.
+// and additions unless told not to, and a device may lack float64 altogether. Functions are not
+// forced inline, since Oclgrind cannot run what LLVM then makes of one that returns a struct.
 package opencl
 
 // Prelude is the start of every program.
@@ -10,7 +11,7 @@ const Prelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline __attribute__((always_inline))
+#define DEVICE static inline
 #define GLOBAL __global
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))

@@ -162,12 +162,22 @@ func (r *resolver) path(e *ir.Expr) *ir.Expr {
 	case e.Op != ir.Index:
 		return e.With(p)
 	}
-	index := e.Args[1]
-	fixed := index.Op == ir.Const && index.Int() == int64(int32(index.Int())) || index.Op == ir.Ref && index.Var.Origin == ir.Outer
-	if !fixed || e.Type.IsPlain() || isPassable(p.Type) {
+	if !isFixedSubscript(e.Args[1]) || e.Type.IsPlain() || isPassable(p.Type) {
 		return nil
 	}
-	return e.With(p, index)
+	return e.With(p, e.Args[1])
+}
+
+// isFixedSubscript reports whether the host can compute e, as the (t+1)%2 of a double buffer, with no risk of a panic.
+func isFixedSubscript(e *ir.Expr) bool {
+	switch {
+	case e.Op == ir.Const:
+		return e.Int() == int64(int32(e.Int()))
+	case e.Op == ir.Ref:
+		return e.Var.Origin == ir.Outer
+	}
+	return e.Kind() == ir.Int64 && slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.And, ir.Xor}, e.Op) &&
+		!IsChecked(e) && isFixedSubscript(e.Args[0]) && isFixedSubscript(e.Args[1])
 }
 
 // IsIndirect reports whether a path leaves the variable that it starts from, or has a subscript.

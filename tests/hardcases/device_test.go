@@ -17,7 +17,7 @@ var deviceCases = flag.String("device-cases", strings.Join(usualDeviceCases, ","
 // usualDeviceCases covers each way in which a kernel is made.
 var usualDeviceCases = []string{
 	"tiesAcrossRows", "rowsThatAreOneAnother", "columnsInOrder", "boxOfPlanes", "flatBox", "rowSumsInLanes", "sumOfMillions",
-	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows", "receiversByValue",
+	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows", "receiversByValue", "doubleBuffer",
 	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
 }

@@ -8,7 +8,7 @@ import "math"
 
 func init() {
 	register(tiesAcrossRows, rowsThatAreOneAnother, columnsInOrder, boxOfPlanes, flatBox, rowSumsInLanes, namesOfC,
-		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins, receiversByValue)
+		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins, receiversByValue, doubleBuffer)
 }
 
 func unevenRows[T number](n, limit int) [][]T {
@@ -246,6 +246,17 @@ func receiversByValue(n int) any {
 		}
 		line.slope++
 		layers[last].weights[1]++
+	}
+	return u
+}
+
+func doubleBuffer(n int) any {
+	u := [2][]float64{floats[float64](n), floats[float64](n)}
+	for t := range 3 {
+		//par:parallel
+		for p := 1; p < n; p++ { // runs: cpu
+			u[(t+1)%2][p] = u[t%2][p-1] - u[t%2][p]
+		}
 	}
 	return u
 }
