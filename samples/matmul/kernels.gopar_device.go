@@ -243,7 +243,7 @@ const goparOpenCLPrelude = `#pragma OPENCL FP_CONTRACT OFF
 typedef uchar u8; typedef ushort u16; typedef uint u32; typedef ulong u64;
 typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
-#define DEVICE static inline __attribute__((always_inline))
+#define DEVICE static inline
 #define GLOBAL __global
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
