@@ -215,8 +215,8 @@ func holdsReference(info *types.Info, code ast.Node, call *ast.CallExpr) (holds 
 			if n == call {
 				return false
 			}
-			_, isMethod := ast.Unparen(n.Fun).(*ast.SelectorExpr)
-			passes := isMethod || slices.ContainsFunc(n.Args, func(arg ast.Expr) bool { return nest.HasPointers(info.TypeOf(arg)) })
+			selector, _ := ast.Unparen(n.Fun).(*ast.SelectorExpr)
+			passes := info.Selections[selector] != nil || slices.ContainsFunc(n.Args, func(arg ast.Expr) bool { return nest.HasPointers(info.TypeOf(arg)) })
 			holds = holds || passes && nest.Within(call.Pos(), n) || nest.HasPointers(info.TypeOf(n)) && n.End() <= call.Pos()
 		}
 		return !holds
