@@ -11,7 +11,7 @@ import (
 	"github.com/gopar/gopar/tests/randomnests/probe"
 )
 
-var deviceNests = flag.Int("device-nests", 48, "how many of the nests to run on a device, which compiles each")
+var deviceNests = flag.Int("device-nests", 56, "how many of the nests to run on a device, which compiles each")
 
 func devicePath(device harness.Config) codePath {
 	return codePath{
@@ -49,5 +49,11 @@ func TestRandomNestsOnDevices(t *testing.T) {
 			}
 		})
 	}
-	shares.judge(t)
+	// Each profile's share is too small to be judged alone.
+	together := new(share)
+	for _, s := range shares {
+		together.total, together.missed = together.total+s.total, append(together.missed, s.missed...)
+	}
+	slices.Sort(together.missed)
+	tally{"clean nests reach a device": together}.judge(t)
 }
