@@ -17,11 +17,6 @@ var (
 	engine *device.Engine
 )
 
-func addDriver(d device.Driver) bool {
-	drivers = append(drivers, d)
-	return true
-}
-
 // chooseDevice carries out GOPAR_DEVICE.
 func chooseDevice() error {
 	isNamed := env.device == "cuda" || env.device == "opencl"

@@ -170,10 +170,10 @@ func (r *resolver) path(e *ir.Expr) *ir.Expr {
 
 // isFixedSubscript reports whether the host can compute e, as the (t+1)%2 of a double buffer, with no risk of a panic.
 func isFixedSubscript(e *ir.Expr) bool {
-	switch {
-	case e.Op == ir.Const:
+	switch e.Op {
+	case ir.Const:
 		return e.Int() == int64(int32(e.Int()))
-	case e.Op == ir.Ref:
+	case ir.Ref:
 		return e.Var.Origin == ir.Outer
 	}
 	return e.Kind() == ir.Int64 && slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem, ir.And, ir.Xor}, e.Op) &&
