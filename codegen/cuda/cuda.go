@@ -19,6 +19,15 @@
 // leaves out the checks and tells the compiler that the operands are apart. A general one takes its place unless
 // the host has seen to both.
 //
+// # Helpers
+//
+// A helper or method that works on values is a device function, one for each instance:
+//
+//	DEVICE f32 square_float32_func(f32 x_) { return x_ * x_; }
+//
+// Several results come back as a struct. A helper that touches memory through a slice or a pointer,
+// or that may panic, is inlined, so that its checks are the loop's own.
+//
 // # Reductions
 //
 // Further entry points, started in turn with the same arguments, finish the reductions.

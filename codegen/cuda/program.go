@@ -34,9 +34,8 @@ type program struct {
 func printProgram(k *kernel.Kernel, entry string) *program {
 	p := &printer{
 		Kernel: k, types: typeTable{names: map[string]string{}, usesFloat: map[ir.Kind]bool{}}, out: &strings.Builder{},
-		names: namer{}, variables: map[*ir.Var]string{}, used: map[*ir.Var]bool{}, labels: map[*ir.Block]string{}, rows: map[string]string{},
+		scope: newScope(k.Nest.Body), functions: functionTable{taken: namer{}, names: map[string]string{}}, rows: map[string]string{},
 	}
-	ir.Inspect(k.Nest.Body, func(e *ir.Expr) { p.used[e.Var] = true })
 	for _, r := range k.Nest.Reductions {
 		if t := (&total{r, p.names.fresh(r.Name())}); r.IsOrdered() {
 			p.sums = append(p.sums, (*orderedSum)(t))
@@ -70,7 +69,7 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 			p.line("}")
 		}
 	}
-	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
+	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+p.functions.definitions.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
 	printed.float32, printed.float64 = p.types.usesFloat[ir.Float32], p.types.usesFloat[ir.Float64]
 	return printed
 }

@@ -13,11 +13,9 @@ import (
 // printer prints the program of one kernel.
 type printer struct {
 	*kernel.Kernel
+	scope
 	types     typeTable
-	names     namer
-	variables map[*ir.Var]string
-	used      map[*ir.Var]bool
-	labels    map[*ir.Block]string
+	functions functionTable
 	rows      map[string]string // the variables that hold rows, by the text that looks them up
 	totals    []*total
 	sums      []*orderedSum
@@ -40,8 +38,9 @@ func (p *printer) collect(write func()) string {
 	return inner
 }
 
+// check prints a check, unless it is in a function, where none can fail.
 func (p *printer) check(condition code) {
-	if !slices.Contains(p.checked, condition.text) {
+	if p.function == nil && !slices.Contains(p.checked, condition.text) {
 		p.checked = append(p.checked, condition.text)
 		p.line("CHECK(%s)", condition.text)
 	}
@@ -89,7 +88,13 @@ func (p *printer) stmt(s ir.Stmt) {
 		p.list(s.Body)
 		p.line("}\n%s:;", p.labels[s])
 	case *ir.Exit:
-		p.line("goto %s;", p.labels[s.Block])
+		if p.function != nil && s.Block == p.function.End {
+			p.returnResult()
+		} else {
+			p.line("goto %s;", p.labels[s.Block])
+		}
+	case *kernel.Call:
+		p.callFunction(s)
 	case *ir.Reduce:
 		p.reduce(s)
 	case *ir.Panic:
@@ -138,7 +143,7 @@ func (p *printer) loop(s *ir.Loop) {
 	if checks != "" {
 		header = ""
 	}
-	if strings.Count(post, "\n") == 1 {
+	if strings.Count(post, "\n") == 1 && endsIn[*ir.Assign](s.Post) {
 		simplePost, post = strings.TrimSuffix(post, ";\n"), ""
 	}
 	p.line("for (; %s; %s) {", header, simplePost)
@@ -147,6 +152,14 @@ func (p *printer) loop(s *ir.Loop) {
 	}
 	p.list(s.Body)
 	p.line("%s}", post)
+}
+
+func endsIn[S ir.Stmt](list []ir.Stmt) bool {
+	if len(list) == 0 {
+		return false
+	}
+	_, ok := list[len(list)-1].(S)
+	return ok
 }
 
 // lookUpRows finds, before a loop, the rows that do not change in it. They are checked where they are used.

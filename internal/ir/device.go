@@ -16,6 +16,17 @@ type Copy struct {
 	Reduction *nest.Reduction
 }
 
+// Inlined records which statements stand for a call, so that they can be made a function again.
+type Inlined struct {
+	// Name tells the helper from others, and from its other instances, to a reader.
+	Name string
+	// Stmts are neighbours in one list. They declare Params, and later Results.
+	Stmts           []Stmt
+	Params, Results []*Var
+	// End, unless it is nil, is the last of Stmts and the block that a return leaves.
+	End *Block
+}
+
 // Final returns the reduction that keeps, of the values given to it, the last in source order for the variable v.
 func Final(v *types.Var, kind Kind) *Reduction { return &Reduction{Final: v, Kind: kind} }
 

@@ -18,6 +18,8 @@ type Nest struct {
 	Privates []*Var
 	Copies   []*Copy
 	Body     []Stmt
+	// Inlined lists, for a device, the calls of helpers on plain values, each after those that it makes.
+	Inlined []*Inlined
 }
 
 // TypeArg binds a type parameter of the function that holds the loop.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Stmt is a statement: a pointer to one of the types of this file.
+// Stmt is a statement: a pointer to one of the types of this file, until a target adds its own.
 type Stmt interface {
 	// Parts returns the statement's own expressions and the statement lists nested in it, for changing in place.
 	Parts() ([]**Expr, []*[]Stmt)

@@ -23,6 +23,11 @@
 // shortest of the rows i-1 is as long as the longest of the rows i. If those hold, nothing is checked
 // on the device and nothing waits for it. Otherwise the kernel makes every check. Should one fail, the
 // runtime undoes the launch and the CPU runs the loop, which panics just as the source does.
+//
+// # Helpers
+//
+// The analysis sees every helper inlined. Afterwards, one that takes and returns plain values becomes a
+// Function again. One that touches memory through a slice or a pointer, or that may panic, stays inlined.
 package kernel
 
 import (
@@ -56,7 +61,7 @@ type Inner struct {
 
 // Kernel is the plan of a loop, or of one instance of a generic loop.
 type Kernel struct {
-	// Nest has no inputs but the variables of Scalars and Operands.
+	// Nest has no inputs but the variables of Scalars and Operands. Its statements include Calls.
 	Nest     *ir.Nest
 	Scalars  []*Input
 	Operands []*Operand
@@ -185,6 +190,7 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	a.shareOut(request)
 	a.finish()
 	k.checkCopiedArrays()
+	n.Body = a.outline(n.Body, n.Inlined)
 	return k
 }
 

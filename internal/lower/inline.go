@@ -53,11 +53,19 @@ func (l *lowerer) inline(call *ast.CallExpr, fn *types.Func) []*ir.Expr {
 
 	l.frame = callee
 	defer func() { l.frame = callee.caller }()
+	start := len(l.out)
+	vars := make([]*ir.Var, len(params))
 	for i, param := range params {
-		v := l.local(param)
-		l.emit(&ir.Declare{Var: v, Value: assigned(args[i], v.Type)})
+		vars[i] = l.local(param)
+		l.emit(&ir.Declare{Var: vars[i], Value: assigned(args[i], vars[i].Type)})
 	}
-	if result := soleResult(helper.Decl); result != nil && signature.Results().Len() == 1 {
+	return l.recordInlined(start, vars, l.helperBody(helper.Decl))
+}
+
+// helperBody emits the body of the current frame's function, and returns its results.
+func (l *lowerer) helperBody(decl *ast.FuncDecl) []*ir.Expr {
+	signature := l.function.Signature()
+	if result := soleResult(decl); result != nil && signature.Results().Len() == 1 {
 		return []*ir.Expr{l.exprAs(result, l.typeOf(signature.Results().At(0).Type()))}
 	}
 	for result := range signature.Results().Variables() {
@@ -66,11 +74,48 @@ func (l *lowerer) inline(call *ast.CallExpr, fn *types.Func) []*ir.Expr {
 			v.Name = "result"
 		}
 		l.emit(&ir.Declare{Var: v, Value: ir.Zero(v.Type)})
-		callee.results = append(callee.results, v.Ref())
+		l.results = append(l.results, v.Ref())
 	}
-	callee.returned = &jumpTarget{}
-	l.jumpable(callee.returned, func() { l.stmts(helper.Decl.Body.List) })
-	return callee.results
+	l.returned = &jumpTarget{}
+	l.jumpable(l.returned, func() { l.stmts(decl.Body.List) })
+	return l.results
+}
+
+// recordInlined notes the current frame's call, whose statements begin at start, if a device may make it a function.
+// It returns the results, which are then variables.
+func (l *lowerer) recordInlined(start int, params []*ir.Var, results []*ir.Expr) []*ir.Expr {
+	if l.request.Device == nil || len(params) == 0 || len(results) == 0 ||
+		slices.ContainsFunc(params, func(v *ir.Var) bool { return !v.Type.IsPlain() }) ||
+		slices.ContainsFunc(results, func(e *ir.Expr) bool { return !e.Type.IsPlain() }) {
+		return results
+	}
+	call := &ir.Inlined{Name: l.instanceName(), Params: params}
+	if l.returned == nil {
+		results = []*ir.Expr{l.temporary("result", results[0])}
+	} else {
+		call.End = l.returned.block
+	}
+	for _, result := range results {
+		call.Results = append(call.Results, result.Var)
+	}
+	call.Stmts = slices.Clone(l.out[start:])
+	l.nest.Inlined = append(l.nest.Inlined, call)
+	return results
+}
+
+// instanceName names the current frame's function with its receiver and type arguments, as in "Vec dot float32".
+func (l *lowerer) instanceName() string {
+	name, signature := l.function.Name(), l.function.Signature()
+	params := signature.TypeParams()
+	if receiver := signature.Recv(); receiver != nil {
+		if named, ok := types.Unalias(receiver.Type()).(*types.Named); ok {
+			name, params = named.Obj().Name()+" "+name, signature.RecvTypeParams()
+		}
+	}
+	for param := range params.TypeParams() {
+		name += " " + l.types[param].Kind.String()
+	}
+	return name
 }
 
 // helper returns the declaration of fn, if it may be inlined.

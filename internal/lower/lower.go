@@ -23,6 +23,9 @@
 // unless it stores through a pointer or slice. Such a helper must therefore be a
 // statement of its own. Under && and || the body goes inside an If.
 //
+// For a device the nest also records which statements came from a helper on plain
+// values. Package kernel makes those a function again, once it has analysed them.
+//
 // # Generic code
 //
 // The loop is lowered once for each way of binding the type parameters that it

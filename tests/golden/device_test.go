@@ -26,7 +26,7 @@ func TestGoldenOnDevices(t *testing.T) {
 			t.Errorf("%s: output differs (-sequential +device):\n%s%s", device, diff, got.Stderr)
 		}
 		loops := harness.ByLoop(slices.DeleteFunc(events, func(e harness.Event) bool { return e.Category != device.DeviceCategory() }))
-		if diff := cmp.Diff([]string{"region.go:21", "region.go:31", "region.go:42"}, slices.Sorted(maps.Keys(loops))); diff != "" {
+		if diff := cmp.Diff([]string{"region.go:100", "region.go:21", "region.go:31", "region.go:42"}, slices.Sorted(maps.Keys(loops))); diff != "" {
 			t.Errorf("%s: loops on the device (-want +got):\n%s", device, diff)
 		}
 	}

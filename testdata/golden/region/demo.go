@@ -23,6 +23,13 @@ func Demo() {
 	Count(bins, keys)
 	fmt.Println(lengths, bins, out[7])
 
+	points, shades := make([]Vec, 300), make([]float32, 300)
+	for i := range points {
+		points[i] = Vec{float32(i%7 - 3), float32(i%5 - 1)}
+	}
+	Shade(shades, points, Light{Gain: 0.25, Levels: 3})
+	fmt.Println(shades[:35], shades[299])
+
 	defer func() { fmt.Println(recover()) }()
 	keys[400], keys[500] = -3, 9
 	Count(bins, keys)

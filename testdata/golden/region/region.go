@@ -53,3 +53,56 @@ func Measure(lengths []int, words []string) {
 		lengths[i] = len(words[i])
 	}
 }
+
+// Vec is a point of the plane.
+type Vec struct{ X, Y float32 }
+
+func (v Vec) dot(w Vec) float32 { return v.X*w.X + v.Y*w.Y }
+
+// Light says how bright a scene is.
+type Light struct {
+	Gain   float32
+	Levels int
+}
+
+func (l Light) scale(x float32) float32 { return l.Gain * x }
+
+func clamp[T int | float32](x, lo, hi T) T {
+	if x < lo {
+		return lo
+	}
+	return min(x, hi)
+}
+
+// double has the name of a C type.
+func double(v Vec) (twice Vec, isLong bool) {
+	twice = Vec{2 * v.X, 2 * v.Y}
+	return twice, twice.dot(twice) > 16
+}
+
+func horner(coefficients [3]float32, x float32) (y float32) {
+	for _, c := range coefficients {
+		y = y*x + c
+	}
+	return y
+}
+
+func mirror(i, n int) int { return n - 1 - i }
+
+// wrap may panic, so it is inlined.
+func wrap(i, n int) int { return clamp(i, 0, 100) % n }
+
+// Shade calls helpers that become device functions. Its checks are hoisted through them.
+//
+//par:region
+func Shade(shades []float32, points []Vec, light Light) {
+	//par:parallel
+	for i := range shades {
+		v, isLong := double(points[mirror(i, len(shades))])
+		clamp := clamp(light.scale(v.dot(points[i])), 0, 4)
+		if isLong {
+			clamp = horner([3]float32{1, 2, float32(wrap(i, light.Levels))}, clamp)
+		}
+		shades[i] = clamp
+	}
+}

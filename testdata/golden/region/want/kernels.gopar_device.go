@@ -250,6 +250,140 @@ KERNEL void goparCountLoop3Gather(PARAMETERS()) {
 }
 `
 
+// goparShadeKernel4 runs the loop at region.go:100.
+const goparShadeKernel4 = `
+typedef struct { f32 X_; f32 Y_; } Struct1;
+typedef struct { GLOBAL Struct1 *at; u64 len, cap; } SliceStruct1;
+typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
+typedef struct { Struct1 twice_; u8 isLong_; } Struct2;
+typedef struct { f32 at[3]; } Array3F32;
+
+DEVICE u64 mirror_func(u64 i_, u64 n_) {
+	return n_ - 1 - i_;
+}
+
+DEVICE f32 Vec_dot_func(Struct1 v_, Struct1 w_) {
+	return v_.X_ * w_.X_ + v_.Y_ * w_.Y_;
+}
+
+DEVICE Struct2 double_func(Struct1 v_) {
+	Struct1 twice_ = {0};
+	u8 isLong_ = 0;
+	Struct1 t_ = {2.0f * v_.X_, 2.0f * v_.Y_};
+	twice_ = t_;
+	f32 result_ = Vec_dot_func(twice_, twice_);
+	Struct1 t2_ = twice_;
+	u8 t3_ = result_ > 16.0f;
+	twice_ = t2_;
+	isLong_ = t3_;
+	Struct2 t4_ = {twice_, (u8)(isLong_)};
+	return t4_;
+}
+
+DEVICE f32 Light_scale_func(f32 x_, f32 light_Gain_) {
+	return light_Gain_ * x_;
+}
+
+DEVICE f32 clamp_float32_func(f32 x_, f32 lo_, f32 hi_) {
+	f32 result_ = 0.0f;
+	if (x_ < lo_) {
+		result_ = lo_;
+		return result_;
+	}
+	result_ = minF32(x_, hi_);
+	return result_;
+}
+
+DEVICE u64 clamp_int64_func(u64 x_, u64 lo_, u64 hi_) {
+	u64 result_ = 0;
+	if ((i64)x_ < (i64)lo_) {
+		result_ = lo_;
+		return result_;
+	}
+	result_ = minI64(x_, hi_);
+	return result_;
+}
+
+DEVICE f32 horner_func(Array3F32 coefficients_, f32 x_) {
+	f32 y_ = 0.0f;
+	Array3F32 ranged_ = coefficients_;
+	u64 at_ = 0;
+	for (; (i64)at_ < 3; at_ = at_ + 1) {
+		f32 c_ = ranged_.at[at_];
+		y_ = y_ * x_ + c_;
+	}
+	y_ = y_;
+	return y_;
+}
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 len_shades_bits, \
+	u64 light_Gain_bits, \
+	u64 light_Levels_bits, \
+	GLOBAL u8 *APART points_buffer, i64 points_offset, u64 points_len, \
+	GLOBAL u8 *APART shades_buffer, i64 shades_offset, u64 shades_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	len_shades_bits, \
+	light_Gain_bits, \
+	light_Levels_bits, \
+	points_buffer, points_offset, points_len, \
+	shades_buffer, shades_offset, shades_len, \
+	failed, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	u64 len_shades_ = len_shades_bits;
+	f32 light_Gain_ = fromBitsF32((u32)light_Gain_bits);
+	u64 light_Levels_ = light_Levels_bits;
+	SliceStruct1 points_ = {(GLOBAL Struct1 *)(points_buffer + points_offset), points_len, points_len};
+	SliceF32 shades_ = {(GLOBAL f32 *)(shades_buffer + shades_offset), shades_len, shades_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			u64 result_ = mirror_func(i_, len_shades_);
+			CHECK(result_ < points_.len)
+			Struct2 results_ = double_func(points_.at[result_]);
+			Struct1 twice_ = results_.twice_;
+			u8 isLong_ = results_.isLong_;
+			Struct1 v_ = twice_;
+			u8 isLong2_ = isLong_;
+			CHECK(i_ < points_.len)
+			f32 result2_ = Vec_dot_func(v_, points_.at[i_]);
+			f32 result3_ = Light_scale_func(result2_, light_Gain_);
+			f32 result4_ = clamp_float32_func(result3_, 0.0f, 4.0f);
+			f32 clamp_ = result4_;
+			if (isLong2_) {
+				u64 i2_ = i_;
+				u64 n_ = light_Levels_;
+				u64 result5_ = clamp_int64_func(i2_, 0, 100);
+				CHECK(n_ != 0)
+				u64 result6_ = remI64(result5_, n_);
+				Array3F32 t_ = {{1.0f, 2.0f, (f32)(i64)result6_}};
+				f32 y_ = horner_func(t_, clamp_);
+				clamp_ = y_;
+			}
+			CHECK(i_ < shades_.len)
+			shades_.at[i_] = clamp_;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparShadeLoop4(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparShadeLoop4General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
 // goparCUDAPrelude comes before a kernel that CUDA compiles.
 const goparCUDAPrelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;

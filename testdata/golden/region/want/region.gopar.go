@@ -460,10 +460,154 @@ func Measure(lengths []int, words []string) {
 //line region.go:55
 }
 
+// Vec is a point of the plane.
+type Vec struct{ X, Y float32 }
+
+func (v Vec) dot(w Vec) float32 { return v.X*w.X + v.Y*w.Y }
+
+// Light says how bright a scene is.
+type Light struct {
+	Gain   float32
+	Levels int
+}
+
+func (l Light) scale(x float32) float32 { return l.Gain * x }
+
+func clamp[T int | float32](x, lo, hi T) T {
+	if x < lo {
+		return lo
+	}
+	return min(x, hi)
+}
+
+// double has the name of a C type.
+func double(v Vec) (twice Vec, isLong bool) {
+	twice = Vec{2 * v.X, 2 * v.Y}
+	return twice, twice.dot(twice) > 16
+}
+
+func horner(coefficients [3]float32, x float32) (y float32) {
+	for _, c := range coefficients {
+		y = y*x + c
+	}
+	return y
+}
+
+func mirror(i, n int) int { return n - 1 - i }
+
+// wrap may panic, so it is inlined.
+func wrap(i, n int) int { return clamp(i, 0, 100) % n }
+
+// Shade calls helpers that become device functions. Its checks are hoisted through them.
+//
+//par:region
+func Shade(shades []float32, points []Vec, light Light) {
+	var goparSession *gopar.Session
+	if gopar.Devices {
+		goparSession = gopar.Enter()
+//line region.go:98
+		defer goparSession.Leave()
+	}
+	//par:parallel
+	{
+		// Runs on all workers, unless it is short.
+//line region.go:100
+		goparN := len(shades)
+		if goparSession.Few(goparN, 32) {
+//line region.go:100
+			for i := range shades {
+				v, isLong := double(points[mirror(i, len(shades))])
+				clamp := clamp(light.scale(v.dot(points[i])), 0, 4)
+				if isLong {
+					clamp = horner([3]float32{1, 2, float32(wrap(i, light.Levels))}, clamp)
+				}
+				shades[i] = clamp
+			}
+		} else {
+			goparWork := float64(goparN) * 45
+			var goparCall *gopar.Call
+			if !goparSession.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "region.go:100", goparN, goparWork)
+			}
+			goparLaunched := false
+			if gopar.Devices {
+				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparShadeKernel4, OpenCL: goparOpenCLPrelude + goparShadeKernel4, Name: "goparShadeLoop4", Float32: true}
+				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+					gopar.Pass(goparLaunch, goparN)
+					gopar.Pass(goparLaunch, len(shades))
+					gopar.Pass(goparLaunch, light.Gain)
+					gopar.Pass(goparLaunch, light.Levels)
+					goparLaunch.Slice(gopar.Elements(points))
+					gopar.Pass(goparLaunch, len(points))
+					goparLaunch.Slice(gopar.Elements(shades))
+					gopar.Pass(goparLaunch, len(shades))
+					goparBounded := gopar.Modest(40, goparN, int(light.Levels))
+					goparLaunch.Reads(gopar.Elements(points).Between(gopar.Within(goparBounded, len(shades)-goparN, len(shades)-1)))
+					goparLaunch.Reads(gopar.Elements(points).Between(gopar.Within(goparBounded, 0, goparN-1)))
+					goparLaunch.Writes(gopar.Elements(shades).Between(gopar.Within(goparBounded, 0, goparN-1)))
+					goparInBounds := goparBounded && goparN <= len(shades) && len(shades) <= len(points) && goparN <= len(points) && 1 <= int(light.Levels)
+					goparLaunch.MayFail(!goparInBounds)
+					goparDisjoint := !goparLaunch.Overlaps()
+					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparShadeLoop4General")
+					goparBlocks := goparLaunch.Spread(goparN)
+					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+				}
+			}
+			if goparLaunched {
+				goparCall.End()
+			} else if goparCall.Parallel() {
+				goparPointsCell := gopar.Share(goparCall, points)
+				goparShadesCell := gopar.Share(goparCall, shades)
+				goparLightCell := gopar.Share(goparCall, light)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						points := goparPointsCell.Value
+						shades := goparShadesCell.Value
+						light := goparLightCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line region.go:100
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line region.go:100
+							i := goparK
+							v, isLong := double(points[mirror(i, len(shades))])
+							clamp := clamp(light.scale(v.dot(points[i])), 0, 4)
+							if isLong {
+								clamp = horner([3]float32{1, 2, float32(wrap(i, light.Levels))}, clamp)
+							}
+							shades[i] = clamp
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(shades).Between(0, goparN-1), shades, "shades")
+				}
+//line region.go:100
+				goparCall.Run()
+//line region.go:100
+				goparCall.End()
+			} else {
+//line region.go:100
+				for i := range shades {
+					v, isLong := double(points[mirror(i, len(shades))])
+					clamp := clamp(light.scale(v.dot(points[i])), 0, 4)
+					if isLong {
+						clamp = horner([3]float32{1, 2, float32(wrap(i, light.Levels))}, clamp)
+					}
+					shades[i] = clamp
+				}
+				goparCall.End()
+			}
+		}
+	}
+//line region.go:108
+}
+
 // Data may stay on a device while these functions are called.
 func init() {
 	if gopar.Devices {
-		gopar.DeclareAware("example.com/user/region", "Edges", "Count", "Measure")
+		gopar.DeclareAware("example.com/user/region", "Edges", "Count", "Measure", "Vec.dot", "Light.scale", "Shade")
 	}
 }
 
