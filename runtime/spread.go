@@ -18,6 +18,9 @@ const (
 	maxReplicas       = 1 << 14
 	maxReplicaBytes   = 64 << 20
 	ampleReplicaBytes = 64 << 10
+	// sharedBytes is the room for a block's copies: half of what OpenCL promises, and little enough to keep a GPU's cores full.
+	sharedBytes      = 16 << 10
+	maxSharingBlocks = 1 << 10
 )
 
 func blocksFor(threads int) int { return max(ceilDiv(threads, BlockSize), 1) }
@@ -69,8 +72,8 @@ func SharedIf(apart bool, trips int) int {
 }
 
 // Replicate is Spread for a loop in which each thread has a copy of some arrays, and one run of the iterations.
-// It adds the number of threads, none of them idle, and a buffer for the copies of each array. The entry
-// point gather merges them. The number depends only on the sizes, since it shows in a float sum.
+// It adds the number of threads, none of them idle, that of copies, and a buffer for the copies of each array.
+// The entry point gather merges them. The number depends only on the sizes, since it shows in a float sum.
 func (l *Launch) Replicate(gather string, iterations int, arrays ...Memory) (blocks int) {
 	l.Require(iterations > 0)
 	iterations = max(iterations, 1)
@@ -82,12 +85,41 @@ func (l *Launch) Replicate(gather string, iterations int, arrays ...Memory) (blo
 	budget := max(min(iterations, maxReplicaBytes/BlockSize)*BlockSize, ampleReplicaBytes)
 	threads := max(min(iterations, maxReplicas, budget/bytes), 1)
 	threads = ceilDiv(iterations, ceilDiv(iterations, threads))
-	Pass(l, threads)
-	for _, m := range arrays {
-		l.Scratch(threads * int(m.end()-m.start()))
-	}
-	l.then(gather, blocksFor(min(bytes/4, maxThreads)))
+	l.passCopies(gather, threads, threads, arrays)
 	return blocksFor(threads)
+}
+
+// Accumulate is Replicate, unless the arrays fit in shared memory. Then the entry point atomic takes the kernel's
+// place, and each block has one copy. Wide says that it needs an atomic minimum or maximum of 64 bits.
+func (l *Launch) Accumulate(atomic string, wide bool, gather string, iterations int, arrays ...Memory) (blocks int) {
+	if wordBytes(arrays) > sharedBytes || iterations <= 0 || wide && !l.inner().HasWideAtomics() {
+		return l.Replicate(gather, iterations, arrays...)
+	}
+	l.inner().Replace(atomic)
+	threads := min(iterations, maxSharingBlocks*BlockSize)
+	l.passCopies(gather, threads, blocksFor(threads), arrays)
+	return blocksFor(threads)
+}
+
+// wordBytes returns the size of the arrays, if each starts at a multiple of 8 bytes.
+func wordBytes(arrays []Memory) (bytes int) {
+	for _, m := range arrays {
+		bytes += ceilDiv(int(m.end()-m.start()), 8) * 8
+	}
+	return bytes
+}
+
+func (l *Launch) passCopies(gather string, threads, copies int, arrays []Memory) {
+	Pass(l, threads)
+	Pass(l, copies)
+	for _, m := range arrays {
+		l.Scratch(copies * int(m.end()-m.start()))
+	}
+	mergers := min(wordBytes(arrays)/4, maxThreads)
+	if copies >= LaneCount { // a warp for each element
+		mergers = min(mergers*LaneCount, maxThreads)
+	}
+	l.then(gather, blocksFor(mergers))
 }
 
 // Merge adds two arguments: blocks, and a buffer in which each leaves its totals, of at most size bytes.

@@ -6,7 +6,7 @@ import (
 	"github.com/gopar/gopar/internal/ir"
 )
 
-// copied describes an operand of which each thread has a copy, as a run of scalars: bytes, unless it is reduced.
+// copied describes an operand of which each thread or block has a copy, as a run of scalars: bytes, unless it is reduced.
 type copied struct {
 	*ir.Copy
 	kind                    ir.Kind
@@ -33,6 +33,10 @@ func (p *printer) copied(own *ir.Copy) copied {
 
 // startCopy declares the thread's copy, and fills it.
 func (p *printer) startCopy(c copied) {
+	if p.atomically { // the variable supplies only the length
+		p.declare(c.Var, p.variable(p.Operand(c.Of).Var))
+		return
+	}
 	own := p.variable(c.Var)
 	p.line("const u64 %ssize = %s;", own, c.count)
 	p.line("GLOBAL %s *%sscalars = %s + thread * %[2]ssize;", c.scalar, own, c.all)
@@ -48,18 +52,36 @@ func (p *printer) startCopy(c copied) {
 	p.declare(c.Var, start)
 }
 
-// gatherCopies prints the body of the entry point that merges the copies into the operands, in source order.
+// gatherCopies prints the body of the entry point that merges the copies into the operands.
 func (p *printer) gatherCopies() {
 	p.unpackInputs()
 	for _, own := range p.Nest.Copies {
-		c := p.copied(own)
-		p.line("for (u64 e = (u64)BLOCK * BLOCK_SIZE + THREAD, size = %s; e < size; e += (u64)BLOCKS * BLOCK_SIZE) {", c.count)
+		c, few := p.copied(own), ""
+		// Which of two equal floats a comparison keeps depends on the order.
+		if c.Reduction != nil && (!c.Reduction.Form.Compares() || !c.kind.IsFloat()) {
+			p.gatherByWarps(c)
+			few = "copies < 32 && "
+		}
+		p.line("for (u64 e = (u64)BLOCK * BLOCK_SIZE + THREAD, size = %s; %se < size; e += (u64)BLOCKS * BLOCK_SIZE) {", c.count, few)
 		if c.Reduction == nil {
-			p.line("%s[e] = %s[(threads0 - 1) * size + e];\n}", c.original, c.all)
+			p.line("%s[e] = %s[(copies - 1) * size + e];\n}", c.original, c.all)
 			continue
 		}
 		p.line("%s total = %s[e];", c.scalar, c.original)
-		p.line("for (u64 t = 0; t < threads0; t++) total = %s;", p.combine(c.Reduction.Form, c.kind, atom("total"), atom(c.all+"[t * size + e]")).text)
+		p.line("for (u64 t = 0; t < copies; t++) total = %s;", p.combine(c.Reduction.Form, c.kind, atom("total"), atom(c.all+"[t * size + e]")).text)
 		p.line("%s[e] = total;\n}", c.original)
 	}
+}
+
+// gatherByWarps prints the merge in which a warp takes an element, if there is a copy for each of its lanes.
+func (p *printer) gatherByWarps(c copied) {
+	own := p.variable(c.Var)
+	p.line("#define %sfold(x, y) (%s)", own, p.combine(c.Reduction.Form, c.kind, atom("(x)"), atom("(y)")).text)
+	p.line("LANE_MEMORY(%s, %slane)", c.scalar, own)
+	p.line("for (u64 first = (u64)BLOCK * WARPS, size = %s; copies >= 32 && first < size; first += (u64)BLOCKS * WARPS) {", c.count)
+	p.line("const u64 e = minU64(first + THREAD / 32, size - 1); // a spare warp must reach the fold too")
+	p.line("%s %slane = %s[THREAD %% 32 * size + e];", c.scalar, own, c.all)
+	p.line("for (u64 t = 32 + THREAD %% 32; t < copies; t += 32) %slane = %[1]sfold(%[1]slane, %s[t * size + e]);", own, c.all)
+	p.line("FOLD_LANES(%slane, %[1]sfold)", own)
+	p.line("if (THREAD %% 32 == 0 && first + THREAD / 32 < size) %s[e] = %sfold(%[1]s[e], %[2]slane);\n}", c.original, own)
 }

@@ -40,8 +40,15 @@
 // lanes, and otherwise each stores one iteration's term. Warps fold what the threads leave, and the
 // host adds up their results with the code that serves its own workers.
 //
-// For an array, each thread has a copy and one run of iterations, and the copies are merged in
-// source order. Their number depends only on the sizes, so float results are repeatable.
+// For an array, each thread has a copy and one run of iterations. A warp merges the copies of each element with the
+// same fold; one thread does, in source order, if they are few or if ties show. Their number depends only on the
+// sizes, so float results are repeatable.
+//
+// Arrays of integers of 32 or 64 bits, under any operation but a product, get another entry point, which the runtime
+// picks if they fit in shared memory. There a block has one copy, and its threads take neighbouring iterations.
+// An element reads as the operation's neutral value and a store to it is atomic, so that bins[k] = bins[k] + w becomes
+//
+//	atomicAdd(&bins_copy_scalars[k_], 0 + w_);
 package cuda
 
 import (

@@ -19,7 +19,11 @@ func (p *printer) expr(e *ir.Expr) code {
 	case ir.AndThen, ir.OrElse:
 		return p.shortCircuit(e)
 	case ir.Index:
-		return p.index(e)
+		element := p.index(e)
+		if own := p.sharedCopy(e); own != nil {
+			return p.neutral(p.copied(own))
+		}
+		return element
 	case ir.Field:
 		return member(p.expr(e.Args[0]), memberNames(e.Args[0].Type)[e.Bits])
 	case ir.Deref:

@@ -272,6 +272,10 @@ func (l *launcher) threads() string {
 		for _, own := range l.Nest.Copies {
 			args = append(args, l.memory(l.Operand(own.Of).Path))
 		}
+		if l.Atomic {
+			atomic := []string{fmt.Sprintf("%q", l.entry+atomicEntry), l.Names.Builtin(fmt.Sprint(needsWideAtomics(l.Kernel)))}
+			return l.launch + ".Accumulate(" + strings.Join(append(atomic, args...), ", ") + ")"
+		}
 		return l.launch + ".Replicate(" + strings.Join(args, ", ") + ")"
 	}
 	trips := make([]string, len(l.Levels))

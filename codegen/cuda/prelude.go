@@ -6,6 +6,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -15,6 +18,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define bitsF64(x) ((u64)__double_as_longlong(x))
 #define fromBitsF64(x) __longlong_as_double((i64)(x))
 #define FLOAT64
+#define WIDE_ATOMICS
+#define atomicMin64 atomicMin
+#define atomicMax64 atomicMax
 
 // Returns the x of the thread that is span further on in the warp.
 template <class T> DEVICE T shuffleDown(T x, u32 span) {
@@ -32,13 +38,16 @@ template <class T> DEVICE T shuffleDown(T x, u32 span) {
 	if (THREAD == 0) for (u32 warp = 1; warp < BLOCK_SIZE / 32; warp++) totals = merge(totals, warps[warp]);
 
 // Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
+#define LANE_MEMORY(T, sum)
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
 `
 
-// common follows either prelude. BLOCK_SIZE is the runtime's BlockSize.
+// common follows either prelude. BLOCK_SIZE and SHARED_BYTES are the runtime's BlockSize and sharedBytes.
 const common = `
 #define BLOCK_SIZE 256
+#define WARPS (BLOCK_SIZE / 32)
+#define SHARED_BYTES 16384
 #define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
 
 // Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
@@ -53,6 +62,14 @@ const common = `
 	DEVICE u##W shrU##W(u##W x, u64 n) { return n < W ? (u##W)(x >> n) : 0; } \
 	DEVICE u##W shrI##W(u##W x, u64 n) { return (u##W)((i##W)x >> (n < W ? n : W - 1)); }
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
+
+// Every device has atomics of 32 bits in shared memory. The halves agree once all the updates are made.
+DEVICE void atomicAdd64(LOCAL u64 *p, u64 x) {
+	const u32 low = (u32)x, high = (u32)(x >> 32) + (atomicAdd((LOCAL u32 *)p, low) > ~low);
+	if (high != 0) atomicAdd((LOCAL u32 *)p + 1, high);
+}
+#define BY_HALVES(name, op) DEVICE void name(LOCAL u64 *p, u64 x) { op((LOCAL u32 *)p, (u32)x); op((LOCAL u32 *)p + 1, (u32)(x >> 32)); }
+BY_HALVES(atomicAnd64, atomicAnd) BY_HALVES(atomicOr64, atomicOr) BY_HALVES(atomicXor64, atomicXor)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
 // They have no branches, which would keep the loads of several iterations from being under way at once.

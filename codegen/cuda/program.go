@@ -10,9 +10,10 @@ import (
 	"github.com/gopar/gopar/internal/kernel"
 )
 
-// The endings of the entry points besides the loop's own: one that takes its place, and those that follow it.
+// The endings of the entry points besides the loop's own: two that take its place, and those that follow it.
 const (
 	generalEntry = "General"
+	atomicEntry  = "Atomic"
 	finishEntry  = "Finish"
 	foldEntry    = "Fold"
 	gatherEntry  = "Gather"
@@ -49,13 +50,16 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	}
 	parameters := strings.Join(p.parameters(), ", \\\n")
 	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
-	p.iterations()
+	p.iterations("iterations", "")
+	run := func(checked bool) func() {
+		return func() { p.runIterations(fmt.Sprintf("iterations(ARGUMENTS, %t)", checked)) }
+	}
 	for _, e := range []struct {
 		needed bool
 		ending string
 		body   func()
 	}{
-		{true, "", func() { p.runIterations(k.Unhoisted) }}, {!k.Unhoisted, generalEntry, func() { p.runIterations(true) }},
+		{true, "", run(k.Unhoisted)}, {!k.Unhoisted, generalEntry, run(true)},
 		{len(p.totals) > 0, finishEntry, p.finishTotals},
 		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
 	} {
@@ -68,6 +72,9 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 			e.body()
 			p.line("}")
 		}
+	}
+	if k.Atomic {
+		p.atomicProgram(entry + atomicEntry)
 	}
 	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+p.functions.definitions.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
 	printed.float32, printed.float64 = p.types.usesFloat[ir.Float32], p.types.usesFloat[ir.Float64]
@@ -97,6 +104,9 @@ func (p *printer) parameters() []string {
 	}
 	if p.InLanes {
 		add("u64 stretch")
+	}
+	if len(p.Nest.Copies) > 0 {
+		add("u64 copies")
 	}
 	for _, own := range p.Nest.Copies {
 		c := p.copied(own)
@@ -161,19 +171,18 @@ func (p *printer) unpackInputs() {
 	}
 }
 
-// runIterations prints the body of an entry point that runs the loop.
-func (p *printer) runIterations(checked bool) {
-	run := fmt.Sprintf("iterations(ARGUMENTS, %t);", checked)
+// runIterations prints the call with which an entry point runs the loop, and merges the block's totals.
+func (p *printer) runIterations(run string) {
 	if len(p.totals) == 0 {
-		p.line("%s", run)
+		p.line("%s;", run)
 		return
 	}
-	p.line("Totals totals = %s\nMERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;", run)
+	p.line("Totals totals = %s;\nMERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;", run)
 }
 
 // iterations prints the function that runs one thread's share of the loop.
-func (p *printer) iterations() {
-	p.line("\nDEVICE %s iterations(PARAMETERS(), const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0])
+func (p *printer) iterations(name, moreParameters string) {
+	p.line("\nDEVICE %s %s(PARAMETERS()%s, const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0], name, moreParameters)
 	p.unpackInputs()
 	p.line("const u32 thread = BLOCK * BLOCK_SIZE + THREAD;")
 	order, rest := p.threadOrder(), "thread"
@@ -193,7 +202,7 @@ func (p *printer) iterations() {
 	switch {
 	case p.InLanes:
 		p.runLane()
-	case len(p.Nest.Copies) > 0:
+	case len(p.Nest.Copies) > 0 && !p.atomically:
 		p.line("const u64 share = (count0 + threads0 - 1) / threads0; // one run, so that the copies are in source order")
 		p.line("for (u64 k0 = thread * share; k0 < minU64((thread + 1) * share, count0); k0++) {\n%s}", p.collect(p.iteration))
 	default:

@@ -232,7 +232,7 @@ func (p *printer) foldSums() {
 		p.line("#define %sfold(x, y) (%s)", s.name, p.combine(form, s.Kind, atom("(x)"), atom("(y)")).text)
 		p.startLane(s)
 		p.line("for (u64 k = begin + THREAD %% 32; k < end; k += 32) %slane = %[1]sfold(%[1]slane, %[1]sterms[k]);", s.name)
-		p.line("FOLD_LANES(%s, %slane, %[2]sfold)", kind, s.name)
+		p.line("LANE_MEMORY(%s, %slane)\nFOLD_LANES(%[2]slane, %[2]sfold)", kind, s.name)
 		p.line("if (THREAD %% 32 == 0 && begin < end) %sruns[run] = %[1]slane;", s.name)
 	}
 }

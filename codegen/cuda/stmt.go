@@ -21,6 +21,8 @@ type printer struct {
 	sums      []*orderedSum
 
 	out *strings.Builder
+	// atomically is set in the function whose threads share their copies of arrays.
+	atomically bool
 	// checked holds the checks that the current statement has made.
 	checked []string
 }
@@ -103,6 +105,10 @@ func (p *printer) stmt(s ir.Stmt) {
 }
 
 func (p *printer) assign(s *ir.Assign) {
+	if own := p.sharedCopy(s.Targets[0]); own != nil {
+		p.updateAtomically(p.copied(own), s.Targets[0], p.expr(s.Values[0]))
+		return
+	}
 	targets, values := make([]code, len(s.Targets)), make([]code, len(s.Targets))
 	for i, target := range s.Targets {
 		value := s.Values[i]

@@ -13,6 +13,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline
 #define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -28,6 +31,18 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define truncf trunc
 #define rintf rint
 #define copysignf copysign
+#define atomicAdd atomic_add
+#define atomicAnd atomic_and
+#define atomicOr atomic_or
+#define atomicXor atomic_xor
+#define atomicMin atomic_min
+#define atomicMax atomic_max
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define WIDE_ATOMICS
+#define atomicMin64 atom_min
+#define atomicMax64 atom_max
+#endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define FLOAT64
@@ -43,9 +58,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 		barrier(CLK_LOCAL_MEM_FENCE); \
 	}
 
-// Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
-	__local T sum##posted[BLOCK_SIZE]; \
+// Leaves in the first of each 32 threads the fold of their sums by halves. Its memory is declared outside any loop.
+#define LANE_MEMORY(T, sum) __local T sum##posted[BLOCK_SIZE];
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) { \
 		sum##posted[THREAD] = sum; \
 		barrier(CLK_LOCAL_MEM_FENCE); \

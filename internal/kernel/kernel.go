@@ -75,6 +75,8 @@ type Kernel struct {
 	InLanes bool
 	// Unrolled is set if the adjacent level's body is so light that a thread should have several iterations under way at once.
 	Unrolled bool
+	// Atomic is set if the threads of a block can share one copy of each array, should the arrays be small enough.
+	Atomic bool
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
 	FixedRows map[*ir.Loop][]*ir.Expr
 
@@ -190,6 +192,7 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	a.shareOut(request)
 	a.finish()
 	k.checkCopiedArrays()
+	k.planCopies()
 	n.Body = a.outline(n.Body, n.Inlined)
 	return k
 }

@@ -33,6 +33,7 @@ const (
 	clDriverVersion           = 0x102D
 	clDeviceProfile           = 0x102E
 	clDeviceVersion           = 0x102F
+	clDeviceExtensions        = 0x1030
 	clDeviceDoubleFPConfig    = 0x1032
 	clDeviceHostUnifiedMemory = 0x1035
 

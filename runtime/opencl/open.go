@@ -43,6 +43,7 @@ func Open() (driver.Device, error) {
 type candidate struct {
 	id                     uintptr
 	name, version, profile string
+	extensions             string
 	kind, singles, doubles uint64
 	memory                 uint64
 	isUsable, sharesMemory bool
@@ -69,6 +70,7 @@ func (c candidate) info() driver.Info {
 		Name:         c.name,
 		Memory:       int64(c.memory),
 		IsCPU:        c.kind&clDeviceTypeCPU != 0,
+		WideAtomics:  strings.Contains(c.extensions, "cl_khr_int64_extended_atomics"),
 		Float64:      c.doubles&ieee == ieee,
 		ExactFloat32: c.singles&exact == exact || c.name == "Oclgrind Simulator", // it computes on the host, but does not claim to be exact
 	}
@@ -87,6 +89,7 @@ func (d *device) describe(id uintptr) candidate {
 		name:         d.getDeviceInfo.text(id, clDeviceName),
 		version:      d.getDeviceInfo.text(id, clDeviceVersion),
 		profile:      d.getDeviceInfo.text(id, clDeviceProfile),
+		extensions:   d.getDeviceInfo.text(id, clDeviceExtensions),
 		kind:         d.number(id, clDeviceType),
 		singles:      d.number(id, clDeviceSingleFPConfig),
 		doubles:      d.number(id, clDeviceDoubleFPConfig),

@@ -27,6 +27,14 @@ func (l *Launch) MayFail(isChecked bool) {
 // Replace makes another entry point of the program the kernel.
 func (l *Launch) Replace(name string) { l.kernel.Name = name }
 
+// HasWideAtomics reports whether the device is open, and has an atomic minimum and maximum of 64 bits.
+func (l *Launch) HasWideAtomics() bool {
+	e := l.session.engine
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.info.WideAtomics
+}
+
 // save backs up all that the kernel may write, with one copy for each block.
 func (l *Launch) save() (err error) {
 	add := func(x extent) {

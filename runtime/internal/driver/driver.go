@@ -27,6 +27,8 @@ type Info struct {
 	Float64 bool
 	// ExactFloat32 is set if float32 keeps subnormals, and rounds quotients and square roots correctly.
 	ExactFloat32 bool
+	// WideAtomics is set if it has an atomic minimum and maximum of 64 bits.
+	WideAtomics bool
 }
 
 // Shape is the extent of a launch: so many blocks of so many threads, along x, y and z. None is below 1.

@@ -8,7 +8,8 @@ import "math"
 
 func init() {
 	register(tiesAcrossRows, rowsThatAreOneAnother, columnsInOrder, boxOfPlanes, flatBox, rowSumsInLanes, namesOfC,
-		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins, receiversByValue, doubleBuffer)
+		paddedRecords, localPointers, libraryFunctions, lastValues, failingRows, sumOfMillions, sumBesideBins, receiversByValue, doubleBuffer,
+		atomicBins, atomicExtremes, binsAroundSharedMemory)
 }
 
 func unevenRows[T number](n, limit int) [][]T {
@@ -158,6 +159,53 @@ func sumBesideBins(n int) any {
 		sums = append(sums, float64(count))
 	}
 	return sums
+}
+
+func atomicBins(n int) any {
+	xs, odd, total := ints[int64](n), ints[int32](3), 0
+	sums, masks, flags, parity := ints[int64](5), [2]uint64{1<<64 - 1, 1<<63 - 2}, [3]uint64{4}, [2][3]uint64{{1}}
+	//par:reduction sum(odd, sums, total), and(masks), or(flags), xor(parity)
+	for p, x := range xs { // runs: cpu
+		odd[p%3] -= int32(x)
+		sums[x&3] += x
+		sums[4]--
+		if x%64 != 0 {
+			continue
+		}
+		masks[p%2] &^= 1 << (x >> 8 & 63)
+		flags[p%3] |= 1 << (x >> 16 & 63)
+		parity[p%2][p%3] ^= uint64(x)
+		total++
+	}
+	return all(odd, total, sums, masks, flags, parity)
+}
+
+func atomicExtremes(n int) any {
+	xs := ints[int64](n)
+	low, lowWord, high, highWord := ints[int64](9), ints[uint32](9), ints[uint64](9), ints[int32](9)
+	//par:reduction min(low, lowWord), max(high, highWord)
+	for p, x := range xs { // runs: cpu
+		low[p%8] = min(low[p%8], x)
+		high[p%8] = max(uint64(x), high[p%8])
+		if uint32(x) < lowWord[p%8] {
+			lowWord[p%8] = uint32(x)
+		}
+		if int32(x) >= highWord[p%8] {
+			highWord[p%8] = int32(x)
+		}
+	}
+	return all(low, lowWord, high, highWord)
+}
+
+// The bins just fill a block's shared memory if n is even, and are one too many otherwise.
+func binsAroundSharedMemory(n int) any {
+	bins := ints[int32](4096 + n%2)
+	keys := below[int](2*n, len(bins))
+	//par:reduction sum(bins)
+	for _, key := range keys { // runs: cpu
+		bins[len(bins)-1-key]++
+	}
+	return bins
 }
 
 func namesOfC(n int) any {
