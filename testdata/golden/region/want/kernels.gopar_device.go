@@ -188,7 +188,8 @@ KERNEL void goparEdgesLoop2Fold(PARAMETERS()) {
 	#define total_fold(x, y) ((x) + (y))
 	f64 total_lane = -0.0;
 	for (u64 k = begin + THREAD % 32; k < end; k += 32) total_lane = total_fold(total_lane, total_terms[k]);
-	FOLD_LANES(f64, total_lane, total_fold)
+	LANE_MEMORY(f64, total_lane)
+	FOLD_LANES(total_lane, total_fold)
 	if (THREAD % 32 == 0 && begin < end) total_runs[run] = total_lane;
 }
 `
@@ -204,6 +205,7 @@ typedef struct { GLOBAL u8 *at; u64 len, cap; } SliceU8;
 	GLOBAL u8 *APART keys_buffer, i64 keys_offset, u64 keys_len, \
 	GLOBAL i64 *failed, \
 	u64 threads0, \
+	u64 copies, \
 	GLOBAL u32 *bins_copies
 #define ARGUMENTS \
 	count0, \
@@ -211,6 +213,7 @@ typedef struct { GLOBAL u8 *at; u64 len, cap; } SliceU8;
 	keys_buffer, keys_offset, keys_len, \
 	failed, \
 	threads0, \
+	copies, \
 	bins_copies
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
@@ -242,11 +245,51 @@ KERNEL void goparCountLoop3(PARAMETERS()) {
 KERNEL void goparCountLoop3Gather(PARAMETERS()) {
 	SliceU32 bins_ = {(GLOBAL u32 *)(bins_buffer + bins_offset), bins_len, bins_len};
 	SliceU8 keys_ = {(GLOBAL u8 *)(keys_buffer + keys_offset), keys_len, keys_len};
-	for (u64 e = (u64)BLOCK * BLOCK_SIZE + THREAD, size = bins_.len * (sizeof(u32) / sizeof(u32)); e < size; e += (u64)BLOCKS * BLOCK_SIZE) {
+	#define bins_copy_fold(x, y) ((x) + (y))
+	LANE_MEMORY(u32, bins_copy_lane)
+	for (u64 first = (u64)BLOCK * WARPS, size = bins_.len * (sizeof(u32) / sizeof(u32)); copies >= 32 && first < size; first += (u64)BLOCKS * WARPS) {
+		const u64 e = minU64(first + THREAD / 32, size - 1); // a spare warp must reach the fold too
+		u32 bins_copy_lane = bins_copies[THREAD % 32 * size + e];
+		for (u64 t = 32 + THREAD % 32; t < copies; t += 32) bins_copy_lane = bins_copy_fold(bins_copy_lane, bins_copies[t * size + e]);
+		FOLD_LANES(bins_copy_lane, bins_copy_fold)
+		if (THREAD % 32 == 0 && first + THREAD / 32 < size) ((GLOBAL u32 *)bins_.at)[e] = bins_copy_fold(((GLOBAL u32 *)bins_.at)[e], bins_copy_lane);
+	}
+	for (u64 e = (u64)BLOCK * BLOCK_SIZE + THREAD, size = bins_.len * (sizeof(u32) / sizeof(u32)); copies < 32 && e < size; e += (u64)BLOCKS * BLOCK_SIZE) {
 		u32 total = ((GLOBAL u32 *)bins_.at)[e];
-		for (u64 t = 0; t < threads0; t++) total = total + bins_copies[t * size + e];
+		for (u64 t = 0; t < copies; t++) total = total + bins_copies[t * size + e];
 		((GLOBAL u32 *)bins_.at)[e] = total;
 	}
+}
+
+DEVICE void atomicIterations(PARAMETERS(), LOCAL u32 *bins_copy_scalars, const bool checked) {
+	SliceU32 bins_ = {(GLOBAL u32 *)(bins_buffer + bins_offset), bins_len, bins_len};
+	SliceU8 keys_ = {(GLOBAL u8 *)(keys_buffer + keys_offset), keys_len, keys_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		SliceU32 bins_copy_ = bins_;
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 at_ = k0;
+			CHECK(at_ < keys_.len)
+			u8 key_ = keys_.at[at_];
+			CHECK((u64)(i8)key_ < bins_copy_.len)
+			atomicAdd(&bins_copy_scalars[(u64)(i8)key_], (u32)((u32)0 + 1));
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparCountLoop3Atomic(PARAMETERS()) {
+	SHARED u64 words[SHARED_BYTES / 8];
+	SliceU32 bins_ = {(GLOBAL u32 *)(bins_buffer + bins_offset), bins_len, bins_len};
+	SliceU8 keys_ = {(GLOBAL u8 *)(keys_buffer + keys_offset), keys_len, keys_len};
+	const u64 bins_copy_size = bins_.len * (sizeof(u32) / sizeof(u32));
+	LOCAL u32 *bins_copy_scalars = (LOCAL u32 *)(words);
+	for (u64 e = THREAD; e < bins_copy_size; e += BLOCK_SIZE) bins_copy_scalars[e] = (u32)0;
+	BARRIER;
+	atomicIterations(ARGUMENTS, bins_copy_scalars, true);
+	BARRIER;
+	for (u64 e = THREAD; e < bins_copy_size; e += BLOCK_SIZE) bins_copies[BLOCK * bins_copy_size + e] = bins_copy_scalars[e];
 }
 `
 
@@ -390,6 +433,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -399,6 +445,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define bitsF64(x) ((u64)__double_as_longlong(x))
 #define fromBitsF64(x) __longlong_as_double((i64)(x))
 #define FLOAT64
+#define WIDE_ATOMICS
+#define atomicMin64 atomicMin
+#define atomicMax64 atomicMax
 
 // Returns the x of the thread that is span further on in the warp.
 template <class T> DEVICE T shuffleDown(T x, u32 span) {
@@ -416,7 +465,8 @@ template <class T> DEVICE T shuffleDown(T x, u32 span) {
 	if (THREAD == 0) for (u32 warp = 1; warp < BLOCK_SIZE / 32; warp++) totals = merge(totals, warps[warp]);
 
 // Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
+#define LANE_MEMORY(T, sum)
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
 ` + goparCommonPrelude
 
@@ -427,6 +477,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline
 #define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -442,6 +495,18 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define truncf trunc
 #define rintf rint
 #define copysignf copysign
+#define atomicAdd atomic_add
+#define atomicAnd atomic_and
+#define atomicOr atomic_or
+#define atomicXor atomic_xor
+#define atomicMin atomic_min
+#define atomicMax atomic_max
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define WIDE_ATOMICS
+#define atomicMin64 atom_min
+#define atomicMax64 atom_max
+#endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define FLOAT64
@@ -457,9 +522,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 		barrier(CLK_LOCAL_MEM_FENCE); \
 	}
 
-// Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
-	__local T sum##posted[BLOCK_SIZE]; \
+// Leaves in the first of each 32 threads the fold of their sums by halves. Its memory is declared outside any loop.
+#define LANE_MEMORY(T, sum) __local T sum##posted[BLOCK_SIZE];
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) { \
 		sum##posted[THREAD] = sum; \
 		barrier(CLK_LOCAL_MEM_FENCE); \
@@ -470,6 +535,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 
 const goparCommonPrelude = `
 #define BLOCK_SIZE 256
+#define WARPS (BLOCK_SIZE / 32)
+#define SHARED_BYTES 16384
 #define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
 
 // Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
@@ -484,6 +551,14 @@ const goparCommonPrelude = `
 	DEVICE u##W shrU##W(u##W x, u64 n) { return n < W ? (u##W)(x >> n) : 0; } \
 	DEVICE u##W shrI##W(u##W x, u64 n) { return (u##W)((i##W)x >> (n < W ? n : W - 1)); }
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
+
+// Every device has atomics of 32 bits in shared memory. The halves agree once all the updates are made.
+DEVICE void atomicAdd64(LOCAL u64 *p, u64 x) {
+	const u32 low = (u32)x, high = (u32)(x >> 32) + (atomicAdd((LOCAL u32 *)p, low) > ~low);
+	if (high != 0) atomicAdd((LOCAL u32 *)p + 1, high);
+}
+#define BY_HALVES(name, op) DEVICE void name(LOCAL u64 *p, u64 x) { op((LOCAL u32 *)p, (u32)x); op((LOCAL u32 *)p + 1, (u32)(x >> 32)); }
+BY_HALVES(atomicAnd64, atomicAnd) BY_HALVES(atomicOr64, atomicOr) BY_HALVES(atomicXor64, atomicXor)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
 // They have no branches, which would keep the loads of several iterations from being under way at once.

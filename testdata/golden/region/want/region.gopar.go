@@ -343,7 +343,7 @@ func Count(bins []int32, keys []int8) {
 					goparLaunch.Writes(gopar.Elements(bins))
 					goparLaunch.Reads(gopar.Elements((keys)).Between(gopar.Within(goparBounded, 0, goparN-1)))
 					goparLaunch.MayFail(true)
-					goparBlocks := goparLaunch.Replicate("goparCountLoop3Gather", goparN, gopar.Elements(bins))
+					goparBlocks := goparLaunch.Accumulate("goparCountLoop3Atomic", false, "goparCountLoop3Gather", goparN, gopar.Elements(bins))
 					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 				}
 			}
