@@ -64,8 +64,10 @@ func (s *pathSpeller) path(p *ir.Expr) string {
 		return "(*" + x + ")"
 	case ir.Index:
 		index := s.subscript(p.Args[1])
-		if p.Args[1].Op != ir.Const || p.Args[0].Kind() == ir.Slice {
+		if p.Args[0].Kind() == ir.Slice {
 			s.guard(s.builtin("uint", index) + " < " + s.builtin("uint", s.builtin("len", x)))
+		} else if p.Args[1].Op != ir.Const { // the stand-in for a hidden len takes no array
+			s.guard(s.builtin("uint", index) + " < " + p.Args[0].Length().Literal())
 		}
 		return x + "[" + index + "]"
 	case ir.IsNil:
