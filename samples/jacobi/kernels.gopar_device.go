@@ -227,6 +227,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define KERNEL extern "C" __global__
 #define DEVICE __device__ __forceinline__
 #define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define BLOCK blockIdx.x
@@ -236,6 +239,9 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define bitsF64(x) ((u64)__double_as_longlong(x))
 #define fromBitsF64(x) __longlong_as_double((i64)(x))
 #define FLOAT64
+#define WIDE_ATOMICS
+#define atomicMin64 atomicMin
+#define atomicMax64 atomicMax
 
 // Returns the x of the thread that is span further on in the warp.
 template <class T> DEVICE T shuffleDown(T x, u32 span) {
@@ -253,7 +259,8 @@ template <class T> DEVICE T shuffleDown(T x, u32 span) {
 	if (THREAD == 0) for (u32 warp = 1; warp < BLOCK_SIZE / 32; warp++) totals = merge(totals, warps[warp]);
 
 // Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
+#define LANE_MEMORY(T, sum)
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
 ` + goparCommonPrelude
 
@@ -264,6 +271,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define KERNEL __kernel
 #define DEVICE static inline
 #define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define BLOCK ((u32)get_group_id(0))
@@ -279,6 +289,18 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define truncf trunc
 #define rintf rint
 #define copysignf copysign
+#define atomicAdd atomic_add
+#define atomicAnd atomic_and
+#define atomicOr atomic_or
+#define atomicXor atomic_xor
+#define atomicMin atomic_min
+#define atomicMax atomic_max
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define WIDE_ATOMICS
+#define atomicMin64 atom_min
+#define atomicMax64 atom_max
+#endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define FLOAT64
@@ -294,9 +316,9 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 		barrier(CLK_LOCAL_MEM_FENCE); \
 	}
 
-// Leaves in the first of each 32 threads the fold of their sums by halves.
-#define FOLD_LANES(T, sum, op) \
-	__local T sum##posted[BLOCK_SIZE]; \
+// Leaves in the first of each 32 threads the fold of their sums by halves. Its memory is declared outside any loop.
+#define LANE_MEMORY(T, sum) __local T sum##posted[BLOCK_SIZE];
+#define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) { \
 		sum##posted[THREAD] = sum; \
 		barrier(CLK_LOCAL_MEM_FENCE); \
@@ -307,6 +329,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 
 const goparCommonPrelude = `
 #define BLOCK_SIZE 256
+#define WARPS (BLOCK_SIZE / 32)
+#define SHARED_BYTES 16384
 #define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
 
 // Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
@@ -321,6 +345,14 @@ const goparCommonPrelude = `
 	DEVICE u##W shrU##W(u##W x, u64 n) { return n < W ? (u##W)(x >> n) : 0; } \
 	DEVICE u##W shrI##W(u##W x, u64 n) { return (u##W)((i##W)x >> (n < W ? n : W - 1)); }
 INTEGERS(8) INTEGERS(16) INTEGERS(32) INTEGERS(64)
+
+// Every device has atomics of 32 bits in shared memory. The halves agree once all the updates are made.
+DEVICE void atomicAdd64(LOCAL u64 *p, u64 x) {
+	const u32 low = (u32)x, high = (u32)(x >> 32) + (atomicAdd((LOCAL u32 *)p, low) > ~low);
+	if (high != 0) atomicAdd((LOCAL u32 *)p + 1, high);
+}
+#define BY_HALVES(name, op) DEVICE void name(LOCAL u64 *p, u64 x) { op((LOCAL u32 *)p, (u32)x); op((LOCAL u32 *)p + 1, (u32)(x >> 32)); }
+BY_HALVES(atomicAnd64, atomicAnd) BY_HALVES(atomicOr64, atomicOr) BY_HALVES(atomicXor64, atomicXor)
 
 // Go's min and max pass on a NaN and put -0 below 0. In math.Min and math.Max an infinity beats a NaN.
 // They have no branches, which would keep the loads of several iterations from being under way at once.
