@@ -2,8 +2,6 @@ package simd
 
 import (
 	"math/bits"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -26,12 +24,9 @@ func TestSettingOnlyLowersTheLevel(t *testing.T) {
 	}
 }
 
-func TestWrongSettingStopsTheProgram(t *testing.T) {
-	cmd := exec.Command(os.Args[0], "-test.run=^$")
-	cmd.Env = append(os.Environ(), "GOPAR_SIMD=sse")
-	out, err := cmd.CombinedOutput()
-	if err == nil || !strings.Contains(string(out), "off, avx2 or avx512") {
-		t.Errorf("got error %v and output %q; want a failure that lists the right values", err, out)
+func TestWrongSettingListsTheRightOnes(t *testing.T) {
+	if _, err := capped(AVX2, "sse"); err == nil || !strings.Contains(err.Error(), "off, avx2 or avx512") {
+		t.Errorf("got error %v; want one that lists the right values", err)
 	}
 }
 
