@@ -57,11 +57,10 @@ type request struct {
 
 	hasParts, ordered bool
 	onDevice          bool
-	// The loop has one private slice, or more than one.
-	hasScratch, swapsScratch bool
-	copies                   copyNeeds
-	check                    *checker
-	enlisted                 int
+	privateSlices     int
+	copies            copyNeeds
+	check             *checker
+	enlisted          int
 }
 
 // A cell carries one variable between the caller and the tasks.

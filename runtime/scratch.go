@@ -25,7 +25,7 @@ type scratchResult[S any] struct {
 func PrivateSlice[S ~[]E, E any](c *Call, s S, pastLen bool) *Scratch[S, E] {
 	p := cellOf[Scratch[S, E]](c)
 	p.call, p.last.call, p.original, p.reach, c.hasParts = c, c, s, len(s), true
-	c.swapsScratch, c.hasScratch = c.hasScratch, true
+	c.privateSlices++
 	if pastLen {
 		p.reach = cap(s)
 	}
@@ -67,7 +67,7 @@ func (p *Scratch[S, E]) Keep(t *Task, s S) {
 	}
 	own.saved = append(own.saved[:0], own.elements[:min(p.reach, len(own.elements))]...)
 	inCopy := p.reach > 0 && cap(s) > 0 && &s[:cap(s)][cap(s)-1] == &own.elements[p.reach-1]
-	if !inCopy && p.call.swapsScratch {
+	if !inCopy && p.call.privateSlices > 1 {
 		s = slices.Clone(s) // it may be another variable's copy, which later tasks will reuse
 	}
 	p.last.Keep(t, scratchResult[S]{own.saved, s, inCopy})

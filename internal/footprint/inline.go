@@ -109,10 +109,10 @@ func (in *interpreter) checkRecursion(callee *frame, signature *types.Signature,
 
 // forgetIntegers accounts for what the skipped levels of a recursion may do to the variables that they can reach.
 func (in *interpreter) forgetIntegers(callee *frame) {
-	reachable := map[*object]bool{}
+	reachable, assigned := map[*object]bool{}, nest.Assigned(callee.info, callee.body)
 	for f := callee.lexical; f != nil; f = f.lexical {
 		for v, o := range f.vars {
-			reachable[o] = slices.Contains(nest.Assigned(callee.info, callee.body), v)
+			reachable[o] = slices.Contains(assigned, v)
 		}
 	}
 	for _, o := range in.state.objects() {
