@@ -147,7 +147,6 @@ func TestErrors(t *testing.T) {
 		"// par:parallel privat(k)":                        "did you mean //par:parallel privat(k)?",
 		"//par:scan sum(s)":                                "2:7: scan is not implemented yet",
 		"//par:parallel across":                            "2:16: across is not implemented yet",
-		"//par:parallel fma":                               "fma is not implemented yet",
 		"//par:parallel on(xs[i])":                         "on is not implemented yet",
 		"//par:parallel shadow_renew(a)":                   "shadow_renew is not implemented yet",
 		"//par:distribute b[block][*]\nb := a; _ = b":      "distribute is not implemented yet",

@@ -113,8 +113,8 @@ func (c *Call) CopiesWritten() { c.If(!raceDetector) }
 // Uneven says that the work of an iteration depends on data, so that the estimate is only a guess.
 func (c *Call) Uneven() { c.uneven = true }
 
-// Reorders says that the body sums in lanes, or makes its term in several steps. If the loop
-// is Tiny it runs in source order, as it does when it is not observed.
+// Reorders says that the body sums in lanes, makes its term in several steps, or fuses multiply-adds.
+// If the loop is Tiny it runs in source order, as it does when it is not observed.
 func (c *Call) Reorders() { c.inPlace = Tiny(c.work) }
 
 // Collapse says that the body can run a Part of one iteration.

@@ -34,6 +34,7 @@ func newTask(caller *renderer, c *counting, call string, results []string) *task
 	t := &task{renderer: caller.nested(), caller: caller, counted: c, call: call, results: results, locals: map[*types.Var]string{}}
 	t.task, t.outer = t.names.Fresh("task"), t.capture
 	t.part = t.task + ".Part"
+	t.fuse()
 	return t
 }
 

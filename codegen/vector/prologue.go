@@ -136,6 +136,9 @@ func (p *prologue) compute(e *ir.Expr) code {
 	if e.Op.IsOperator() || e.Op == ir.Convert {
 		return p.operation(e)
 	}
+	if e.Op == ir.FMA && e.Kind() == ir.Float32 { // by way of float64 it would round twice
+		return called(p.names.Runtime("MulAdd"), p.typed(e.Args[0]).text, p.typed(e.Args[1]).text, p.typed(e.Args[2]).text)
+	}
 	var args []string
 	for _, arg := range e.Args {
 		x := p.typed(arg)

@@ -140,7 +140,7 @@ func (u *Unit) goFile(heading, declarations string) ([]byte, error) {
 	var imports strings.Builder
 	for _, group := range [][][2]string{
 		{{u.math, "math"}, {u.slices, "slices"}, {u.unsafe, "unsafe"}},
-		{{u.scope.Imports()[names.BuiltinPath], names.BuiltinPath}, {u.simd, names.RuntimePath + "/simd"}},
+		{{u.scope.Imports()[names.RuntimePath], names.RuntimePath}, {u.scope.Imports()[names.BuiltinPath], names.BuiltinPath}, {u.simd, names.RuntimePath + "/simd"}},
 	} {
 		for _, spec := range group {
 			if name, path := spec[0], spec[1]; strings.Contains(declarations, name+".") {

@@ -29,6 +29,7 @@ func Fold(e *Expr) *Expr {
 		folded = foldComparison(e.Op, x, y)
 	case x.Kind() == Bool:
 		folded = BoolConst(map[Op]uint64{Not: x.Bits ^ 1, AndThen: x.Bits & y.Bits, OrElse: x.Bits | y.Bits}[e.Op] != 0)
+	case e.Op == FMA && e.Kind() == Float32: // by way of float64 it would round twice
 	case e.Op == FMA:
 		folded = FloatConst(e.Kind(), math.FMA(x.Float(), e.Args[1].Float(), y.Float()))
 	case x.Kind().IsFloat():

@@ -180,6 +180,9 @@ func (l *lowerer) address(x *ir.Expr) *ir.Expr {
 }
 
 func (l *lowerer) binary(e *ast.BinaryExpr) *ir.Expr {
+	if m, ok := l.fused(e); ok {
+		return l.mulAdd(m, l.expr, e.Pos())
+	}
 	switch {
 	case e.Op == token.LAND || e.Op == token.LOR:
 		return l.shortCircuit(e.Op, l.expr(e.X), func() *ir.Expr { return l.expr(e.Y) })

@@ -43,6 +43,10 @@ func (l *lowerer) stmt(s ast.Stmt) {
 			break
 		}
 		x := l.target(s.Lhs[0])
+		if m, ok := l.fused(s); ok {
+			l.store([]*ir.Expr{x}, []*ir.Expr{l.mulAdd(m, func(ast.Expr) *ir.Expr { return x }, s.Pos())})
+			break
+		}
 		l.store([]*ir.Expr{x}, []*ir.Expr{l.arithmetic(nest.Operator(s.Tok), x, s.Rhs[0])})
 	case *ast.IfStmt:
 		l.stmt(s.Init)

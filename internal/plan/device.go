@@ -48,7 +48,7 @@ func (p *planner) planDevice(l *Loop, regions []*annotate.Region) {
 func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	device := &lower.Device{Lanes: map[ast.Stmt][]*nest.Reduction{}}
 	request := kernel.Request{Levels: l.Directive.Collapse, Request: lower.Request{
-		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Device: device,
+		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Fused: l.Fused, Device: device,
 	}}
 	for _, private := range l.Privates {
 		switch v := private.Var; private.Kind {

@@ -24,6 +24,8 @@ type planner struct {
 	usage   *footprint.Usage
 	labels  map[ast.Stmt]*ast.LabeledStmt
 	effects map[ast.Stmt]effects
+
+	fused nest.MulAdds // of the annotated loop being planned
 }
 
 // New plans the annotated loops of file. Vector kernels are planned only if its package can hold assembly.
@@ -78,6 +80,8 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 		p.warnInOrder(l.InOrder)
 		return l
 	}
+	l.Fused = p.mulAdds(d.Stmt)
+	p.fused = l.Fused
 	p.checkCollapse(l)
 	p.planInner(l)
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
@@ -172,6 +176,9 @@ func (p *planner) pureWithin(loop ast.Stmt) []annotate.Operand {
 }
 
 func orderOf(l *Loop) Order {
+	if len(l.Fused) > 0 {
+		return Reordered
+	}
 	order := Exact
 	for _, r := range l.Reductions {
 		if !r.Reorders() || r.Array {

@@ -99,7 +99,7 @@ func (p *planner) isRepeatable(h *nest.Header) bool {
 
 // vectorise gives c a kernel, or the reason why it has none.
 func (p *planner) vectorise(c *Counted) bool {
-	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions}
+	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions, Fused: p.fused}
 	if c.NoKernel = p.obstacle(c); c.NoKernel != nil {
 		return false
 	}

@@ -54,6 +54,8 @@ type Loop struct {
 	// InOrder, if set, is why the loop always runs in source order. None of the fields below is then set.
 	InOrder *footprint.Unknown
 
+	// Fused is what the fma clause fuses, in the workers' copy and in every kernel.
+	Fused    nest.MulAdds
 	Inner    map[ast.Stmt]*Inner
 	Privates []Private
 	Order    Order
@@ -129,7 +131,7 @@ type Order int
 const (
 	Exact      Order = iota // not at all
 	SingleTerm              // sums with one update an iteration: not while the loop is short
-	Reordered               // not while the whole nest is tiny
+	Reordered               // other sums, and fused multiply-adds: not while the whole nest is tiny
 )
 
 // Estimate is the work of one iteration of a loop, in simple operations.

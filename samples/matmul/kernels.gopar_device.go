@@ -202,6 +202,204 @@ KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 }
 `
 
+// goparMultiplyFusedKernel2Float64 runs the loop at matmul.go:48.
+const goparMultiplyFusedKernel2Float64 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 n_bits, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL i64 *failed, \
+	u64 threads1, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	u64 n_ = n_bits;
+	SliceF64 a_ = {(GLOBAL f64 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF64 c_ = {(GLOBAL f64 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread1 = thread % (u32)threads1;
+	const u32 thread0 = thread / (u32)threads1;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			u64 ranged_ = n_;
+			u64 at_ = 0;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
+				u64 j_ = at_;
+				f64 sum_ = 0.0;
+				u64 ranged2_ = n_;
+				u64 at2_ = 0;
+				for (; (i64)at2_ < (i64)ranged2_; at2_ = at2_ + 1) {
+					u64 k_ = at2_;
+					CHECK(i_ * n_ + k_ < a_.len)
+					CHECK(k_ * n_ + j_ < b_.len)
+					sum_ = fma(a_.at[i_ * n_ + k_], b_.at[k_ * n_ + j_], sum_);
+				}
+				CHECK(i_ * n_ + j_ < c_.len)
+				c_.at[i_ * n_ + j_] = sum_;
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparMultiplyFusedKernel2Float32 runs the loop at matmul.go:48.
+const goparMultiplyFusedKernel2Float32 = `
+typedef struct { GLOBAL f32 *at; u64 len, cap; } SliceF32;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 n_bits, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL i64 *failed, \
+	u64 threads1, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	u64 n_ = n_bits;
+	SliceF32 a_ = {(GLOBAL f32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF32 b_ = {(GLOBAL f32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF32 c_ = {(GLOBAL f32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread1 = thread % (u32)threads1;
+	const u32 thread0 = thread / (u32)threads1;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			u64 ranged_ = n_;
+			u64 at_ = 0;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
+				u64 j_ = at_;
+				f32 sum_ = 0.0f;
+				u64 ranged2_ = n_;
+				u64 at2_ = 0;
+				for (; (i64)at2_ < (i64)ranged2_; at2_ = at2_ + 1) {
+					u64 k_ = at2_;
+					CHECK(i_ * n_ + k_ < a_.len)
+					CHECK(k_ * n_ + j_ < b_.len)
+					sum_ = fmaf(a_.at[i_ * n_ + k_], b_.at[k_ * n_ + j_], sum_);
+				}
+				CHECK(i_ * n_ + j_ < c_.len)
+				c_.at[i_ * n_ + j_] = sum_;
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparMultiplyFusedKernel2Int32 runs the loop at matmul.go:48.
+const goparMultiplyFusedKernel2Int32 = `
+typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 n_bits, \
+	GLOBAL u8 *APART a_buffer, i64 a_offset, u64 a_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL u8 *APART c_buffer, i64 c_offset, u64 c_len, \
+	GLOBAL i64 *failed, \
+	u64 threads1, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	n_bits, \
+	a_buffer, a_offset, a_len, \
+	b_buffer, b_offset, b_len, \
+	c_buffer, c_offset, c_len, \
+	failed, \
+	threads1, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	u64 n_ = n_bits;
+	SliceU32 a_ = {(GLOBAL u32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceU32 b_ = {(GLOBAL u32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceU32 c_ = {(GLOBAL u32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread1 = thread % (u32)threads1;
+	const u32 thread0 = thread / (u32)threads1;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			u64 ranged_ = n_;
+			u64 at_ = 0;
+			const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+			for (u64 k1 = thread1; k1 < at_count; k1 += threads1) {
+				at_ = at_first + k1;
+				u64 j_ = at_;
+				u32 sum_ = 0;
+				u64 ranged2_ = n_;
+				u64 at2_ = 0;
+				for (; (i64)at2_ < (i64)ranged2_; at2_ = at2_ + 1) {
+					u64 k_ = at2_;
+					CHECK(i_ * n_ + k_ < a_.len)
+					CHECK(k_ * n_ + j_ < b_.len)
+					sum_ = sum_ + a_.at[i_ * n_ + k_] * b_.at[k_ * n_ + j_];
+				}
+				CHECK(i_ * n_ + j_ < c_.len)
+				c_.at[i_ * n_ + j_] = sum_;
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
 // goparCUDAPrelude comes before a kernel that CUDA compiles.
 const goparCUDAPrelude = `typedef unsigned char u8; typedef unsigned short u16; typedef unsigned int u32; typedef unsigned long long u64;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;

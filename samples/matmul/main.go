@@ -2,7 +2,7 @@
 //
 // Usage:
 //
-//	matmul [-n 512] [-type int32|float32|float64] [-reps 1]
+//	matmul [-n 512] [-type int32|float32|float64] [-fma] [-reps 1]
 //
 // It prints a checksum of the product. The time of all the repetitions
 // together goes to standard error.
@@ -20,6 +20,7 @@ import (
 func main() {
 	n := flag.Int("n", 512, "rows and columns of each matrix")
 	elementType := flag.String("type", "int32", "element type: int32, float32 or float64")
+	fma := flag.Bool("fma", false, "let multiplications and additions fuse, which changes the rounding of floats")
 	reps := flag.Int("reps", 1, "times to compute the product")
 	flag.Parse()
 	switch {
@@ -34,23 +35,27 @@ func main() {
 	var sum uint64
 	switch *elementType {
 	case "int32":
-		sum = checksum.Int32(timedProduct[int32](*n, *reps))
+		sum = checksum.Int32(timedProduct[int32](*n, *reps, *fma))
 	case "float32":
-		sum = checksum.Float32(timedProduct[float32](*n, *reps))
+		sum = checksum.Float32(timedProduct[float32](*n, *reps, *fma))
 	case "float64":
-		sum = checksum.Float64(timedProduct[float64](*n, *reps))
+		sum = checksum.Float64(timedProduct[float64](*n, *reps, *fma))
 	default:
 		usageError(fmt.Sprintf("-type must be int32, float32 or float64, not %q", *elementType))
 	}
 	fmt.Printf("checksum=%016x\n", sum)
 }
 
-func timedProduct[T number](n, reps int) []T {
+func timedProduct[T number](n, reps int, fma bool) []T {
 	a, b := newInputs[T](n)
 	c := make([]T, n*n)
 	start := time.Now()
 	for range reps {
-		multiply(c, a, b, n)
+		if fma {
+			multiplyFused(c, a, b, n)
+		} else {
+			multiply(c, a, b, n)
+		}
 	}
 	fmt.Fprintf(os.Stderr, "seconds=%.6f\n", time.Since(start).Seconds())
 	return c

@@ -39,3 +39,20 @@ func multiply[T number](c, a, b []T, n int) {
 		}
 	}
 }
+
+// multiplyFused is multiply with one rounding for each product and its addition.
+func multiplyFused[T number](c, a, b []T, n int) {
+	//par:region
+	{
+		//par:parallel fma
+		for i := range n {
+			for j := range n {
+				var sum T
+				for k := range n {
+					sum += a[i*n+k] * b[k*n+j]
+				}
+				c[i*n+j] = sum
+			}
+		}
+	}
+}

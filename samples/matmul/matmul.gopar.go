@@ -236,10 +236,144 @@ func multiply[T number](c, a, b []T, n int) {
 	}
 }
 
+// multiplyFused is multiply with one rounding for each product and its addition.
+func multiplyFused[T number](c, a, b []T, n int) {
+	var goparSession *gopar.Session
+	if gopar.Devices {
+		goparSession = gopar.Enter()
+//line matmul.go:44
+		defer goparSession.Leave()
+	}
+	//par:region
+//line matmul.go:46
+	{
+		//par:parallel fma
+		{
+			// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+//line matmul.go:48
+			goparN := gopar.Count(0, n)
+			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*13))
+			var goparCall *gopar.Call
+			if !goparSession.Small(goparWork) || !gopar.Tiny(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "matmul.go:48", goparN, goparWork)
+				goparCall.Reorders()
+				goparCall.Collapse()
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, n).Plus(1, n)))
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
+				}
+			}
+			goparLaunched := false
+			if gopar.Devices {
+				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+				goparVariant, goparKernel := 0, gopar.Kernel{}
+				switch {
+				case gopar.KindOf[T]() == "float64":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Float64, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Float64, Name: "goparMultiplyFusedLoop2", Float64: true}
+				case gopar.KindOf[T]() == "float32":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Float32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Float32, Name: "goparMultiplyFusedLoop2", Float32: true}
+				case gopar.KindOf[T]() == "int32":
+					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Int32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Int32, Name: "goparMultiplyFusedLoop2"}
+				}
+				if goparVariant == 1 {
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						goparLaunch.Require(goparCall.Parallel())
+						gopar.Pass(goparLaunch, goparN)
+						gopar.Pass(goparLaunch, n)
+						goparLaunch.Slice(gopar.Elements(a))
+						gopar.Pass(goparLaunch, len(a))
+						goparLaunch.Slice(gopar.Elements(b))
+						gopar.Pass(goparLaunch, len(b))
+						goparLaunch.Slice(gopar.Elements(c))
+						gopar.Pass(goparLaunch, len(c))
+						goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
+						goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
+						goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyFusedLoop2General")
+						goparApart := goparBounded && goparDisjoint
+						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+					}
+				} else {
+					goparSession.Surrender()
+				}
+			}
+			if goparLaunched {
+				goparCall.End()
+			} else if goparCall.Parallel() {
+				goparNCell := gopar.Share(goparCall, n)
+				goparCCell := gopar.Share(goparCall, c)
+				goparACell := gopar.Share(goparCall, a)
+				goparBCell := gopar.Share(goparCall, b)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						n := goparNCell.Value
+						c := goparCCell.Value
+						a := goparACell.Value
+						b := goparBCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line matmul.go:48
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line matmul.go:48
+							i := goparK
+							{
+//line matmul.go:49
+								goparCount := gopar.Count(0, n)
+								goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
+								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+//line matmul.go:49
+								for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+//line matmul.go:49
+									j := goparK_2
+									var sum T
+									for k := range n {
+										sum = gopar.AddMul(sum, a[i*n+k], b[k*n+j])
+									}
+									c[i*n+j] = sum
+								}
+							}
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
+				}
+//line matmul.go:48
+				goparCall.Run()
+//line matmul.go:48
+				goparCall.End()
+			} else {
+//line matmul.go:48
+				for i := range n {
+					for j := range n {
+						var sum T
+						for k := range n {
+							sum += a[i*n+k] * b[k*n+j]
+						}
+						c[i*n+j] = sum
+					}
+				}
+				goparCall.End()
+			}
+		}
+//line matmul.go:57
+	}
+}
+
 // Data may stay on a device while these functions are called.
 func init() {
 	if gopar.Devices {
-		gopar.DeclareAware("main", "multiply")
+		gopar.DeclareAware("main", "multiply", "multiplyFused")
 	}
 }
 
