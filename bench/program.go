@@ -39,6 +39,7 @@ func (cProgram) kind() string { return "C" }
 
 func (p cProgram) build(dir string) (string, error) {
 	binary := filepath.Join(dir, filepath.Base(p.source)+".out")
-	_, err := execute(".", "gcc", "-O3", "-march=native", "-fopenmp", "-Wall", "-o", binary, p.source, "-lm")
+	// Without -fno-math-errno gcc vectorises no square root.
+	_, err := execute(".", "gcc", "-O3", "-march=native", "-fno-math-errno", "-fopenmp", "-Wall", "-o", binary, p.source, "-lm")
 	return binary, err
 }

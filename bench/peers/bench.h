@@ -8,6 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+// VECTOR_BYTES sizes the blocks that are meant to stay in registers.
+#ifdef __AVX512F__
+#define VECTOR_BYTES 64
+#else
+#define VECTOR_BYTES 32
+#endif
+
 // flag returns the number that follows the last name on the command line, or fallback.
 static inline double flag(int argc, char **argv, const char *name, double fallback) {
 	for (int i = argc - 2; i > 0; i -= 2)
@@ -30,6 +37,17 @@ static inline void *allocate(size_t bytes) {
 static inline void print_seconds_since(double start) {
 	fprintf(stderr, "seconds=%.6f\n", omp_get_wtime() - start);
 }
+
+// TIME runs a statement once, to start the threads and touch the memory, and
+// then prints the time of reps more, as the Go package timing does.
+#define TIME(reps, statement)                   \
+	do {                                        \
+		statement;                              \
+		double start = omp_get_wtime();         \
+		for (long rep = 0; rep < (reps); rep++) \
+			statement;                          \
+		print_seconds_since(start);             \
+	} while (0)
 
 // print_checksum agrees with the Go package samples/checksum, for elements of
 // 4 or 8 bytes on a little-endian machine.
