@@ -25,6 +25,9 @@ func FindMulAdds(info *types.Info, body *ast.BlockStmt, kept []ast.Stmt) MulAdds
 	found := MulAdds{}
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.CallExpr:
+			// A subscript such as int(scale*x + 0.5) must have the value that the checks before the loop gave it.
+			return !info.Types[n.Fun].IsType() || !IsInteger(info.TypeOf(n))
 		case *ast.BinaryExpr:
 			if n.Op != token.ADD && n.Op != token.SUB {
 				break

@@ -48,6 +48,22 @@ func TestPrintsChecksumOfProduct(t *testing.T) {
 	}
 }
 
+func TestFusedProductIsClose(t *testing.T) {
+	const n = 67
+	a, b := newInputs[float32](n)
+	got := make([]float32, n*n)
+	multiplyFused(got, a, b, n)
+	for i, want := range plainProduct[float32](n) {
+		if difference := got[i] - want; max(difference, -difference) > 1e-3 {
+			t.Fatalf("element %d = %v, want about %v", i, got[i], want)
+		}
+	}
+	want := []string{fmt.Sprintf("checksum=%016x", checksum.Float32(got))}
+	if output := sampletest.Output(t, "-n", strconv.Itoa(n), "-type", "float32", "-fma"); !slices.Equal(output, want) {
+		t.Errorf("output = %q, want %q", output, want)
+	}
+}
+
 // With symmetric inputs a transposed operand would go unnoticed.
 func TestInputsAreNotSymmetric(t *testing.T) {
 	a, b := newInputs[int32](2)

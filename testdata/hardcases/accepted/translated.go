@@ -1,0 +1,5 @@
+//go:build gopar
+
+package main
+
+const translated = true
