@@ -9,7 +9,8 @@ import (
 )
 
 // tolerances map the name of a line "name=number" to the relative difference
-// that it may show. They are for reordered floating-point sums only.
+// that it may show. They are only for floating-point sums that one side
+// reorders, and for what follows from the C compiler's fusing multiply and add.
 type tolerances map[string]float64
 
 // compare returns an error unless the two outputs agree line by line.

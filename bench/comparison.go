@@ -9,8 +9,9 @@ import (
 // A comparison runs the translated build of a package beside a peer that takes
 // the same flags and prints the same results.
 type comparison struct {
-	pkg  string
-	peer program
+	pkg      string
+	peer     program
+	slowPeer bool // it takes so long that it runs only once
 
 	size        string // flags that fix the problem, and so the memory
 	full, quick string // flags that say how often to repeat it
@@ -25,7 +26,15 @@ type comparison struct {
 }
 
 func (c comparison) measure(scratch string, opts options) ([]figure, error) {
-	ours, theirs, err := c.runInTurn(scratch, opts)
+	ourBinary, err := translated(c.pkg).build(scratch)
+	if err != nil {
+		return nil, err
+	}
+	theirBinary, err := c.peer.build(scratch)
+	if err != nil {
+		return nil, err
+	}
+	ours, theirs, err := c.runInTurn(ourBinary, theirBinary, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -58,23 +67,17 @@ func (c comparison) args(quick bool) []string {
 	return strings.Fields(c.size + " " + c.full)
 }
 
-func (c comparison) runInTurn(scratch string, opts options) (ours, theirs outcomes, err error) {
-	ourBinary, err := translated(c.pkg).build(scratch)
-	if err != nil {
-		return nil, nil, err
-	}
-	theirBinary, err := c.peer.build(scratch)
-	if err != nil {
-		return nil, nil, err
-	}
-	for range opts.runs {
+func (c comparison) runInTurn(ourBinary, theirBinary string, opts options) (ours, theirs outcomes, err error) {
+	var their outcome
+	for run := range opts.runs {
 		our, err := execute(".", ourBinary, c.args(opts.quick)...)
 		if err != nil {
 			return nil, nil, err
 		}
-		their, err := execute(".", theirBinary, c.args(opts.quick)...)
-		if err != nil {
-			return nil, nil, err
+		if run == 0 || !c.slowPeer {
+			if their, err = execute(".", theirBinary, c.args(opts.quick)...); err != nil {
+				return nil, nil, err
+			}
 		}
 		if err := c.checkOutput(our.stdout, their.stdout, opts.quick); err != nil {
 			return nil, nil, err

@@ -9,32 +9,60 @@ import (
 // Each case runs on an odd, small problem: the peers must build and agree.
 func TestPeersAgree(t *testing.T) {
 	smallFlags := map[string]string{
-		samples + "jacobi":   "-rows 203 -cols 131 -iters 9",
-		samples + "matmul":   "-n 67 -type float32",
-		programs + "stencil": "-n 37 -steps 30",
-		programs + "axpydot": "-n 1003 -reps 50",
+		samples + "jacobi":      "-rows 203 -cols 131 -iters 9",
+		samples + "matmul":      "-n 67",
+		programs + "stencil":    "-n 37 -steps 30",
+		programs + "axpydot":    "-n 1003 -reps 50",
+		programs + "gemm":       "-m 131 -n 203 -k 67 -reps 1",
+		programs + "minplus":    "-n 131 -reps 1",
+		programs + "syrk":       "-n 131 -m 67 -reps 2",
+		programs + "convolve":   "-width 203 -height 67 -reps 1",
+		programs + "nbody":      "-n 203 -reps 1",
+		programs + "csr":        "-n 1003 -reps 1",
+		programs + "mandelbrot": "-width 96 -height 64 -limit 51 -reps 1",
 	}
-	scratch := t.TempDir()
+	scratch, binaries := t.TempDir(), map[program]string{}
+	build := func(t *testing.T, p program) string {
+		for _, tool := range toolsFor(p) {
+			if _, err := exec.LookPath(tool); err != nil {
+				t.Skip(err)
+			}
+		}
+		if binaries[p] == "" {
+			binary, err := p.build(scratch)
+			if err != nil {
+				t.Fatal(err)
+			}
+			binaries[p] = binary
+		}
+		return binaries[p]
+	}
 	for _, entry := range cases {
 		c, ok := entry.benchmark.(comparison)
 		if !ok {
 			continue
 		}
 		t.Run(entry.name, func(t *testing.T) {
-			if _, needsGCC := c.peer.(cProgram); needsGCC {
-				if _, err := exec.LookPath("gcc"); err != nil {
-					t.Skip(err)
-				}
-			}
 			// The last value of a flag wins.
 			if c.quick, ok = smallFlags[c.pkg]; !ok {
 				t.Fatalf("add %s to smallFlags", c.pkg)
 			}
-			if _, _, err := c.runInTurn(scratch, options{runs: 1, quick: true}); err != nil {
+			ours, theirs := build(t, translated(c.pkg)), build(t, c.peer)
+			if _, _, err := c.runInTurn(ours, theirs, options{runs: 1, quick: true}); err != nil {
 				t.Error(err)
 			}
 		})
 	}
+}
+
+func toolsFor(p program) []string {
+	switch p.(type) {
+	case cProgram:
+		return []string{"gcc"}
+	case openBLASProgram:
+		return []string{"gcc", "micromamba"}
+	}
+	return nil
 }
 
 func TestSpeedAndCostAreInverse(t *testing.T) {

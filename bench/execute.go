@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ func execute(dir, name string, args ...string) (outcome, error) {
 	var stdout, stderr strings.Builder
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
+	// Such settings could hold OpenBLAS to an older CPU's kernels, or to fewer threads.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OPENBLAS_") })
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return outcome{}, fmt.Errorf("%s: %w\n%s", cmd, err, stderr.String())

@@ -14,7 +14,7 @@ type figure struct {
 	detail string // the absolute numbers behind a ratio
 }
 
-const lineFormat = "%-16s %-20s %7s  %-16s %-14s %s\n"
+const lineFormat = "%-23s %-20s %7s  %-16s %-14s %s\n"
 
 func printHeading(w io.Writer) {
 	fmt.Fprintf(w, lineFormat, "case", "figure", "median", "range", "target", "medians")

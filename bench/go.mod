@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/gopar/gopar v0.0.0
 	golang.org/x/sys v0.51.0
+	gonum.org/v1/gonum v0.18.0
 )
 
 require (

@@ -7,7 +7,8 @@
 // A program and its peer run in turn, so that a disturbance hits both, and
 // their outputs must agree. Each figure is the median over those pairs, beside
 // the smallest and the largest. The exit status is 1 if outputs differ or a
-// median misses its target. The C peers need gcc with OpenMP.
+// median misses its target. The C peers need gcc with OpenMP. The first run
+// of a case with OpenBLAS fetches it into the user's cache, with micromamba.
 //
 // To add a benchmark, add an entry to the table in cases.go.
 package main

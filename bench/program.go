@@ -37,9 +37,13 @@ type cProgram struct {
 
 func (cProgram) kind() string { return "C" }
 
-func (p cProgram) build(dir string) (string, error) {
-	binary := filepath.Join(dir, filepath.Base(p.source)+".out")
+func (p cProgram) build(dir string) (string, error) { return compileC(dir, p.source) }
+
+// compileC returns the path of an executable that it made in dir.
+func compileC(dir, source string, libraryFlags ...string) (string, error) {
+	binary := filepath.Join(dir, filepath.Base(source)+".out")
 	// Without -fno-math-errno gcc vectorises no square root.
-	_, err := execute(".", "gcc", "-O3", "-march=native", "-fno-math-errno", "-fopenmp", "-Wall", "-o", binary, p.source, "-lm")
+	args := []string{"-O3", "-march=native", "-fno-math-errno", "-fopenmp", "-Wall", "-o", binary, source, "-lm"}
+	_, err := execute(".", "gcc", append(args, libraryFlags...)...)
 	return binary, err
 }

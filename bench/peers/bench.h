@@ -15,12 +15,18 @@
 #define VECTOR_BYTES 32
 #endif
 
+// flag_text returns the word that follows the last name on the command line, or NULL.
+static inline const char *flag_text(int argc, char **argv, const char *name) {
+	for (int i = argc - 2; i > 0; i--)
+		if (strcmp(argv[i], name) == 0)
+			return argv[i + 1];
+	return NULL;
+}
+
 // flag returns the number that follows the last name on the command line, or fallback.
 static inline double flag(int argc, char **argv, const char *name, double fallback) {
-	for (int i = argc - 2; i > 0; i -= 2)
-		if (strcmp(argv[i], name) == 0)
-			return atof(argv[i + 1]);
-	return fallback;
+	const char *text = flag_text(argc, argv, name);
+	return text ? atof(text) : fallback;
 }
 
 // allocate returns memory that starts a cache line. It is untouched, so that

@@ -6,7 +6,7 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/gopar/gopar/bench/programs/internal/timing"
+	"github.com/gopar/gopar/bench/internal/timing"
 	"github.com/gopar/gopar/samples/checksum"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopar/gopar/bench/programs/internal/timing"
+	"github.com/gopar/gopar/bench/internal/timing"
 )
 
 func main() {
