@@ -92,7 +92,7 @@ func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit, devices *cu
 			if l.InOrder != nil {
 				r.traceInOrder(l)
 			} else {
-				whole := statementOf(&l.Counted)
+				whole := l.Statement()
 				threaded = append(threaded, splice.Edit{From: whole.Pos(), To: whole.End(), Text: r.threaded(l)})
 			}
 		}
@@ -122,14 +122,6 @@ func loopsIn(file *plan.File, decl ast.Decl) []*plan.Loop {
 	return file.Loops[firstFrom(decl, false):firstFrom(decl, true)]
 }
 
-// statementOf returns a loop together with its label.
-func statementOf(c *plan.Counted) ast.Stmt {
-	if c.Label != nil {
-		return c.Label
-	}
-	return c.Header.Stmt
-}
-
 func (r *rewriter) insert(before ast.Node, prefix, suffix string) {
 	r.edits = append(r.edits, splice.Edit{From: before.Pos(), To: before.Pos(), Text: prefix})
 	// An inner loop's closing text must come before that of the loop around it.
@@ -151,7 +143,7 @@ func (r *rewriter) traceInOrder(l *plan.Loop) {
 		return
 	}
 	call := r.names.Fresh("call")
-	r.insert(statementOf(&l.Counted), "{\n"+comment+call+" := "+start+"\n", "\n"+call+".End()\n}")
+	r.insert(l.Statement(), "{\n"+comment+call+" := "+start+"\n", "\n"+call+".End()\n}")
 	for _, exit := range l.Jumps.Exits {
 		r.insert(exit, "{\n"+call+".End()\n", "\n}")
 	}

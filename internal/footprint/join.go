@@ -73,7 +73,7 @@ func (in *interpreter) merge(a, b value) value {
 		return array{in.join(a.elem, elementOf(b))}
 	case pointer:
 		if b, ok := b.(pointer); ok && a.to.Shape() == b.to.Shape() && a.to.space != shared {
-			return pointer{a.to.mapSubscripts(func(sym.Poly) sym.Poly { return in.blurred })}
+			return pointer{a.to.MapSubscripts(func(sym.Poly) sym.Poly { return in.blurred })}
 		}
 	case slice:
 		if a.base.space == scratch && isInert(b) {

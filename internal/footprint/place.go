@@ -148,7 +148,8 @@ func (p Place) step(s Step) Place {
 
 func (p Place) field(f *types.Var) Place { return p.step(Step{Kind: Field, Field: f, Type: f.Type()}) }
 
-func (p Place) mapSubscripts(f func(sym.Poly) sym.Poly) Place {
+// MapSubscripts returns p with what f makes of each subscript.
+func (p Place) MapSubscripts(f func(sym.Poly) sym.Poly) Place {
 	p.Steps = slices.Clone(p.Steps)
 	for i, s := range p.Steps {
 		if s.Subscripted() {

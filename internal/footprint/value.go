@@ -174,9 +174,9 @@ func mapOwnPolys(v value, f func(sym.Poly) sym.Poly) value {
 	case integer:
 		return integer{f(v.poly)}
 	case pointer:
-		return pointer{v.to.mapSubscripts(f)}
+		return pointer{v.to.MapSubscripts(f)}
 	case slice:
-		v.base, v.offset, v.length, v.capacity = v.base.mapSubscripts(f), f(v.offset), f(v.length), f(v.capacity)
+		v.base, v.offset, v.length, v.capacity = v.base.MapSubscripts(f), f(v.offset), f(v.length), f(v.capacity)
 		return v
 	}
 	return v

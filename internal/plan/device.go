@@ -23,7 +23,7 @@ type Device struct {
 
 // planDevice plans l for a device if one of regions holds it, or warns that it stays on the CPU.
 func (p *planner) planDevice(l *Loop, regions []*annotate.Region) {
-	if l.InOrder != nil || !slices.ContainsFunc(regions, func(r *annotate.Region) bool { return nest.Within(l.Header.Stmt.Pos(), r.Node) }) {
+	if l.InOrder != nil || !inRegion(l, regions) {
 		return
 	}
 	request := p.kernelRequest(l)
@@ -43,6 +43,10 @@ func (p *planner) planDevice(l *Loop, regions []*annotate.Region) {
 		return
 	}
 	l.Device = &Device{Kernels: kernels, Constants: lower.ForeignConstants(request.Request), Steady: steadyGrids(l, kernels)}
+}
+
+func inRegion(l *Loop, regions []*annotate.Region) bool {
+	return slices.ContainsFunc(regions, func(r *annotate.Region) bool { return nest.Within(l.Header.Stmt.Pos(), r.Node) })
 }
 
 func (p *planner) kernelRequest(l *Loop) kernel.Request {

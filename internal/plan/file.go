@@ -47,6 +47,9 @@ func New(file *source.File, directives *annotate.File, assembly bool) (*File, di
 			l := p.loop(d, enclosing)
 			if l != nil {
 				p.planDevice(l, directives.Regions)
+				if count := len(planned.Loops); count > 0 {
+					p.planFusion(planned.Loops[count-1], l, enclosing, directives)
+				}
 				planned.Loops = append(planned.Loops, l)
 			}
 			return l == nil || l.InOrder != nil
@@ -88,7 +91,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)
 	l.Work = l.estimate(l.Cost, l.Kernel != nil)
 	l.Few = l.few()
-	l.RowsHold = p.rowsHold(l, enclosing)
+	l.RowsHold = p.rowsHold(l.Rows, l, enclosing)
 	if l.Written, l.Unchecked = depend.Written(l.Footprint); len(l.Unknowns) > 0 {
 		l.Written, l.Unchecked = nil, l.Unknowns[0].Reason
 	}

@@ -43,6 +43,14 @@ type Counted struct {
 	LastInGo bool
 }
 
+// Statement returns the loop together with its label.
+func (c *Counted) Statement() ast.Stmt {
+	if c.Label != nil {
+		return c.Label
+	}
+	return c.Header.Stmt
+}
+
 // Loop is the plan of an annotated loop.
 type Loop struct {
 	Counted
@@ -75,6 +83,11 @@ type Loop struct {
 	Device *Device
 	// NoDevice says why a loop in a region stays there.
 	NoDevice *lower.Refusal
+
+	// Fusion is the run of adjacent loops that this one belongs to, or nil.
+	Fusion *Fusion
+	// NoFusion says why a loop in a region is not fused with the one directly before it.
+	NoFusion *lower.Refusal
 
 	// Written is the memory that GOPAR_CHECK compares. If the loop cannot be checked, Unchecked says why.
 	Written   []*depend.RowGroup

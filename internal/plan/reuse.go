@@ -19,12 +19,12 @@ type effects struct {
 	writes []footprint.Place
 }
 
-// rowsHold returns the outermost loop around l that changes nothing on which the check of l's rows depends.
-func (p *planner) rowsHold(l *Loop, enclosing []ast.Node) ast.Stmt {
-	if len(l.Rows) == 0 {
+// rowsHold returns the outermost loop around l that changes nothing on which the check of rows depends.
+func (p *planner) rowsHold(rows []*depend.RowGroup, l *Loop, enclosing []ast.Node) ast.Stmt {
+	if len(rows) == 0 {
 		return nil
 	}
-	inputs, complete := rowInputs(l.Rows)
+	inputs, complete := rowInputs(rows)
 	for _, n := range enclosing {
 		stmt, _ := n.(ast.Stmt)
 		if !complete || nest.Body(n) == nil || !nest.Within(n.Pos(), l.Function.Body) || p.directives[stmt] != nil || p.labels[stmt] != nil {
