@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"reflect"
@@ -27,10 +28,10 @@ func blocksFor(threads int) int { return max(ceilDiv(threads, BlockSize), 1) }
 
 func (l *Launch) then(name string, blocks int) { l.Then(name, Dim{X: blocks}, Dim{X: BlockSize}) }
 
-// RunBlocks is Run for so many blocks of BlockSize threads.
+// RunBlocks is Run for so many blocks of BlockSize threads, or of as many as Teams chose.
 func (l *Launch) RunBlocks(blocks int) bool {
 	l.Require(bits.UintSize == 64) // kernels lay out memory for that size of int
-	return l.Run(Dim{X: blocks}, Dim{X: BlockSize})
+	return l.Run(Dim{X: blocks}, Dim{X: cmp.Or(l.inner().BlockSize(), BlockSize)})
 }
 
 // ReplaceUnless runs the entry point general in the kernel's place, unless what the kernel takes for granted holds.
@@ -92,7 +93,7 @@ func (l *Launch) Replicate(gather string, iterations int, arrays ...Memory) (blo
 // Accumulate is Replicate, unless the arrays fit in shared memory. Then the entry point atomic takes the kernel's
 // place, and each block has one copy. Wide says that it needs an atomic minimum or maximum of 64 bits.
 func (l *Launch) Accumulate(atomic string, wide bool, gather string, iterations int, arrays ...Memory) (blocks int) {
-	if wordBytes(arrays) > sharedBytes || iterations <= 0 || wide && !l.inner().HasWideAtomics() {
+	if info, _ := l.inner().Info(); wordBytes(arrays) > sharedBytes || iterations <= 0 || wide && !info.WideAtomics {
 		return l.Replicate(gather, iterations, arrays...)
 	}
 	l.inner().Replace(atomic)

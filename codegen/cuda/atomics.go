@@ -87,7 +87,6 @@ func (p *printer) atomicProgram(entry string) {
 		parameters += fmt.Sprintf(", LOCAL %s *%sscalars", c.scalar, p.variable(c.Var))
 		arguments += fmt.Sprintf(", %sscalars", p.variable(c.Var))
 	}
-	clear(p.labels)
 	p.atomically = true
 	p.iterations("atomicIterations", parameters)
 	p.atomically = false

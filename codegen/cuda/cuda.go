@@ -28,6 +28,11 @@
 // Several results come back as a struct. A helper that touches memory through a slice or a pointer,
 // or that may panic, is inlined, so that its checks are the loop's own.
 //
+// # Teams
+//
+// Where an inner loop reduces along a row, another entry point gives each iteration to a warp, or to a part of one.
+// The file team.go shows how.
+//
 // # Reductions
 //
 // Further entry points, started in turn with the same arguments, finish the reductions.

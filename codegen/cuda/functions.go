@@ -17,11 +17,12 @@ type functionTable struct {
 
 // scope is what each C function has to itself, so that a helper has the same text wherever it is called.
 type scope struct {
-	names     namer
-	variables map[*ir.Var]string
-	used      map[*ir.Var]bool
-	labels    map[*ir.Block]string
-	function  *kernel.Function // nil in the loop itself
+	names      namer
+	variables  map[*ir.Var]string
+	used       map[*ir.Var]bool
+	labels     map[*ir.Block]string
+	labelCount int
+	function   *kernel.Function // nil in the loop itself
 }
 
 func newScope(body []ir.Stmt) scope {

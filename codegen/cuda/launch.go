@@ -141,7 +141,11 @@ func (l *launcher) arguments() (blocks string) {
 		l.inBounds = l.Names.Fresh("in bounds")
 		l.line("%s := %s", l.inBounds, l.allOf([]string{l.bounded}, l.Hoisted))
 		l.line("%s.MayFail(!%s)", l.launch, l.inBounds)
-		l.line("%s.ReplaceUnless(%s && %s, %q)", l.launch, l.inBounds, l.disjoint(), l.entry+generalEntry)
+	}
+	granted := ""
+	if hasGeneralEntry(l.Kernel) {
+		granted = l.granted()
+		l.line("%s.ReplaceUnless(%s, %q)", l.launch, granted, l.entry+generalEntry)
 	}
 	blocks = l.Names.Fresh("blocks")
 	terms := l.Count
@@ -151,8 +155,38 @@ func (l *launcher) arguments() (blocks string) {
 	} else {
 		l.line("%s := %s", blocks, l.threads())
 	}
+	if l.Team != nil {
+		l.teams(blocks, granted)
+	}
 	l.reductions(blocks, terms)
 	return blocks
+}
+
+// granted spells the condition that what the first entry point takes for granted holds.
+func (l *launcher) granted() string {
+	tests := []string{l.disjoint()}
+	if !l.Unhoisted {
+		tests = slices.Insert(tests, 0, l.inBounds)
+	}
+	if l.Team == nil || !l.Team.Guarded {
+		return l.allOf(tests, nil)
+	}
+	granted := l.Names.Fresh("granted")
+	l.line("%s := %s", granted, l.allOf(append(tests, l.bounded), l.Team.Provided))
+	return granted
+}
+
+var gainNames = map[kernel.Gain]string{
+	kernel.MoreThreads: "MoreThreads", kernel.NeighbouringLoads: "NeighbouringLoads", kernel.NeighbouringLanes: "NeighbouringLanes",
+}
+
+// teams writes the call that chooses how many threads share an iteration.
+func (l *launcher) teams(blocks, allowed string) {
+	length := l.integer(l.Team.Length)
+	if l.Team.InAll {
+		length += " / " + l.Names.Builtin("max") + "(" + l.Count + ", 1)"
+	}
+	l.line("%s = %s.Teams(%q, %s, %s, %[1]s, %[6]s)", blocks, l.launch, l.entry+teamEntry, allowed, l.Names.Runtime(gainNames[l.Team.Gain]), length)
 }
 
 // disjoint returns the variable that says whether the operands are apart, and declares it on first use.

@@ -11,6 +11,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
+#define THREADS blockDim.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
 #define bitsF32 __float_as_uint
@@ -41,6 +42,14 @@ template <class T> DEVICE T shuffleDown(T x, u32 span) {
 #define LANE_MEMORY(T, sum)
 #define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
+
+// A team is a part of a warp. What its members post stays in their registers.
+#define MEMBERS (0xffffffffu >> (32 - team) << (THREAD % 32 - member))
+#define TEAM_BOARD(slots) u64 *const board = 0;
+#define MEET __syncwarp(MEMBERS)
+#define POST(T, slot, x)
+#define POSTED(T, slot, x, by) ((T)__shfl_sync(MEMBERS, x, by, team))
+#define TELL_TEAM(flag) flag = __any_sync(MEMBERS, flag);
 `
 
 // common follows either prelude. BLOCK_SIZE and SHARED_BYTES are the runtime's BlockSize and sharedBytes.
@@ -49,6 +58,14 @@ const common = `
 #define WARPS (BLOCK_SIZE / 32)
 #define SHARED_BYTES 16384
 #define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
+#define CHECK_MEMBER(condition, next) if (checked && !(condition)) { stopped = 1; goto next; }
+
+// A team of fewer than 32 makes its lanes in passes, in the order in which the fold by halves pairs them.
+// As in counting, a pass's sum takes in those that wait at the low bits of its number, and waits at the next.
+#define FIRST_LANE(pass) ((pass & 1) << 4 | (pass & 2) << 2 | (pass & 4) | (pass & 8) >> 2 | (pass & 16) >> 4)
+#define PASS_SUMS(T, sum) T sum = 0, sum##0 = 0, sum##1 = 0, sum##2 = 0, sum##3 = 0, sum##4 = 0;
+#define CARRY(bit, sum, op, further) if (pass >> bit & 1) { sum = sum##bit op sum; further } else sum##bit = sum;
+#define FOLD_PASS(sum, op) CARRY(0, sum, op, CARRY(1, sum, op, CARRY(2, sum, op, CARRY(3, sum, op, CARRY(4, sum, op, )))))
 
 // Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
 #define INTEGERS(W) \

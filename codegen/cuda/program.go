@@ -10,10 +10,11 @@ import (
 	"github.com/gopar/gopar/internal/kernel"
 )
 
-// The endings of the entry points besides the loop's own: two that take its place, and those that follow it.
+// The endings of the entry points besides the loop's own: three that take its place, and those that follow it.
 const (
 	generalEntry = "General"
 	atomicEntry  = "Atomic"
+	teamEntry    = "Team"
 	finishEntry  = "Finish"
 	foldEntry    = "Fold"
 	gatherEntry  = "Gather"
@@ -51,21 +52,27 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	parameters := strings.Join(p.parameters(), ", \\\n")
 	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
 	p.iterations("iterations", "")
-	run := func(checked bool) func() {
-		return func() { p.runIterations(fmt.Sprintf("iterations(ARGUMENTS, %t)", checked)) }
+	first := "iterations"
+	if k.Team != nil && k.Team.HasLanes() {
+		first, p.crew = "loneIterations", threadInPasses
+		p.iterations(first, "")
+		p.crew = threadInOrder
+	}
+	run := func(function string, checked bool) func() {
+		return func() { p.runIterations(fmt.Sprintf("%s(ARGUMENTS, %t)", function, checked)) }
 	}
 	for _, e := range []struct {
 		needed bool
 		ending string
 		body   func()
 	}{
-		{true, "", run(k.Unhoisted)}, {!k.Unhoisted, generalEntry, run(true)},
+		{true, "", run(first, k.Unhoisted)}, {hasGeneralEntry(k), generalEntry, run("iterations", true)},
 		{len(p.totals) > 0, finishEntry, p.finishTotals},
 		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
 	} {
 		if e.needed {
 			qualifier := ""
-			if e.ending == "" && !k.Unhoisted {
+			if e.ending == "" && hasGeneralEntry(k) {
 				qualifier = "RESTRICT"
 			}
 			p.line("\nKERNEL void %s%s(PARAMETERS(%s)) {", entry, e.ending, qualifier)
@@ -76,10 +83,16 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	if k.Atomic {
 		p.atomicProgram(entry + atomicEntry)
 	}
+	if k.Team != nil {
+		p.teamProgram(entry + teamEntry)
+	}
 	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+p.functions.definitions.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
 	printed.float32, printed.float64 = p.types.usesFloat[ir.Float32], p.types.usesFloat[ir.Float64]
 	return printed
 }
+
+// hasGeneralEntry reports whether the first entry point takes anything for granted.
+func hasGeneralEntry(k *kernel.Kernel) bool { return !k.Unhoisted || k.Team != nil }
 
 // parameters lists, a group to a line, what launcher.arguments passes.
 func (p *printer) parameters() []string {
@@ -104,6 +117,9 @@ func (p *printer) parameters() []string {
 	}
 	if p.InLanes {
 		add("u64 stretch")
+	}
+	if p.Team != nil {
+		add("u64 teamSize")
 	}
 	if len(p.Nest.Copies) > 0 {
 		add("u64 copies")
@@ -184,7 +200,12 @@ func (p *printer) runIterations(run string) {
 func (p *printer) iterations(name, moreParameters string) {
 	p.line("\nDEVICE %s %s(PARAMETERS()%s, const bool checked) {", map[bool]string{false: "void", true: "Totals"}[len(p.totals) > 0], name, moreParameters)
 	p.unpackInputs()
-	p.line("const u32 thread = BLOCK * BLOCK_SIZE + THREAD;")
+	p.labelCount = 0
+	p.line("%s", map[crew]string{
+		threadInOrder:  "const u32 thread = BLOCK * BLOCK_SIZE + THREAD;",
+		threadInPasses: "const u32 team = 1, member = 0, thread = BLOCK * BLOCK_SIZE + THREAD;",
+		wholeTeam:      "const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;",
+	}[p.crew])
 	order, rest := p.threadOrder(), "thread"
 	last := order[len(order)-1]
 	for _, depth := range order[:len(order)-1] {

@@ -21,11 +21,6 @@ type total struct {
 // An orderedSum is a float sum or product, whose terms are stored and then folded in the runtime's order.
 type orderedSum total
 
-// isRanked reports whether it shows which of two equal values wins, so that each must come with its iteration.
-func (t *total) isRanked() bool {
-	return t.Final != nil || t.Source.Form.Compares() && (t.Kind.IsFloat() || t.Position != ir.Opaque)
-}
-
 // A part is a variable of the user's that a total gives its value.
 type part struct {
 	name       string
@@ -44,7 +39,7 @@ func (t *total) parts() []part {
 // ranks names the fields that say which iteration t's value is from: 1 + its number at each level, or 0 for none.
 func (p *printer) ranks(t *total) (fields []string) {
 	for depth := range p.Levels {
-		if t.isRanked() {
+		if t.IsRanked() {
 			fields = append(fields, t.name+"rank"+strconv.Itoa(depth))
 		}
 	}
@@ -91,7 +86,7 @@ func (p *printer) reduce(s *ir.Reduce) {
 		if sum := p.sums[at]; p.InLanes {
 			p.line("%slane = %s;", sum.name, p.combine(sum.Source.Form, sum.Kind, atom(sum.name+"lane"), value).text)
 		} else {
-			p.line("%sterms[k0] = %s;", sum.name, value.text)
+			p.line("%s%sterms[k0] = %s;", p.once(), sum.name, value.text)
 		}
 		return
 	}
@@ -99,10 +94,10 @@ func (p *printer) reduce(s *ir.Reduce) {
 	own := atom("totals." + t.name)
 	switch {
 	case s.Inverse:
-		p.line("%s = %s;", own.text, p.apply(map[nest.Form]ir.Op{nest.Add: ir.Sub, nest.And: ir.AndNot}[t.Source.Form], t.Kind, own, value).text)
-	case !t.isRanked():
-		p.line("%s = %s;", own.text, p.combine(t.Source.Form, t.Kind, own, value).text)
-	case t.Final != nil:
+		p.line("%s%s = %s;", p.once(), own.text, p.apply(map[nest.Form]ir.Op{nest.Add: ir.Sub, nest.And: ir.AndNot}[t.Source.Form], t.Kind, own, value).text)
+	case !t.IsRanked():
+		p.line("%s%s = %s;", p.once(), own.text, p.combine(t.Source.Form, t.Kind, own, value).text)
+	case t.Final != nil: // all the members of a team may, since they have the same rank
 		p.win(t, value, nil)
 	default:
 		p.line("if (%s) {", p.apply(formOps[t.Source.Form], t.Kind, value, own).text)
@@ -128,7 +123,7 @@ func (p *printer) totalsType() (bytes int) {
 		for _, part := range t.parts() {
 			p.line("%s %s;", p.types.scalar(part.kind), part.name)
 		}
-		if t.isRanked() {
+		if t.IsRanked() {
 			p.line("u64 %s;", strings.Join(p.ranks(t), ", "))
 		}
 		bytes += 8 * (len(t.parts()) + len(p.ranks(t)))
@@ -136,11 +131,11 @@ func (p *printer) totalsType() (bytes int) {
 	p.line("} Totals;\n\nDEVICE Totals merge(Totals a, Totals b) {")
 	for _, t := range p.totals {
 		a, b := atom("a."+t.name), atom("b."+t.name)
-		if !t.isRanked() {
+		if !t.IsRanked() {
 			p.line("%s = %s;", a.text, p.combine(t.Source.Form, t.Kind, a, b).text)
 			continue
 		}
-		p.line("if (%s) {", p.secondWins(t, a, b))
+		p.line("if (%s) {", p.secondWins(t.Reduction, "a", "b", t.name, p.ranks(t)))
 		for _, part := range t.parts() {
 			p.line("a.%s = b.%[1]s;", part.name)
 		}
@@ -153,9 +148,10 @@ func (p *printer) totalsType() (bytes int) {
 	return bytes
 }
 
-// secondWins spells the condition under which source order would leave b's value rather than a's.
-func (p *printer) secondWins(t *total, a, b code) string {
-	ranks, order, better := p.ranks(t), ">", ir.Lt
+// secondWins spells the condition under which source order would leave the value in the struct second
+// rather than that in first. Value and ranks name their fields.
+func (p *printer) secondWins(t *ir.Reduction, first, second, value string, ranks []string) string {
+	a, b, order, better := atom(first+"."+value), atom(second+"."+value), ">", ir.Lt
 	if t.Final == nil {
 		if t.Source.Form == nest.Less || t.Source.Form == nest.Greater {
 			order = "<"
@@ -166,16 +162,17 @@ func (p *printer) secondWins(t *total, a, b code) string {
 	}
 	byRank := ""
 	for _, rank := range slices.Backward(ranks) {
-		if here := fmt.Sprintf("b.%s %s a.%[1]s", rank, order); byRank == "" {
+		if here := fmt.Sprintf("%s.%s %s %s.%[2]s", second, rank, order, first); byRank == "" {
 			byRank = here
 		} else {
-			byRank = fmt.Sprintf("b.%s != a.%[1]s ? %s : %s", rank, here, byRank)
+			byRank = fmt.Sprintf("%s.%s != %s.%[2]s ? %[4]s : %s", second, rank, first, here, byRank)
 		}
 	}
 	if t.Final != nil {
 		return byRank
 	}
-	return fmt.Sprintf("b.%s != 0 && (a.%[1]s == 0 || (%s == %s ? (%s) : %s))", ranks[0], b.text, a.text, byRank, p.apply(better, t.Kind, b, a).text)
+	return fmt.Sprintf("%s.%s != 0 && (%s.%[2]s == 0 || (%[4]s == %s ? (%s) : %s))",
+		second, ranks[0], first, b.text, a.text, byRank, p.apply(better, t.Kind, b, a).text)
 }
 
 func (p *printer) startTotals() {
@@ -220,7 +217,7 @@ func (p *printer) runLane() {
 	p.line("const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);")
 	p.line("for (u64 k0 = begin + thread %% 32; k0 < end; k0 += 32) {\n%s}", p.collect(p.iteration))
 	for _, s := range p.sums {
-		p.line("%sterms[thread] = %[1]slane;", s.name)
+		p.line("%s%sterms[thread] = %[2]slane;", p.once(), s.name)
 	}
 }
 

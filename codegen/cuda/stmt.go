@@ -23,6 +23,9 @@ type printer struct {
 	out *strings.Builder
 	// atomically is set in the function whose threads share their copies of arrays.
 	atomically bool
+	crew       crew
+	sharing    *sharing // nil outside a loop that a team shares
+	boardSlots int      // how many values each member of a team posts at once
 	// checked holds the checks that the current statement has made.
 	checked []string
 }
@@ -44,8 +47,21 @@ func (p *printer) collect(write func()) string {
 func (p *printer) check(condition code) {
 	if p.function == nil && !slices.Contains(p.checked, condition.text) {
 		p.checked = append(p.checked, condition.text)
-		p.line("CHECK(%s)", condition.text)
+		p.line("%s", p.failUnless(condition.text))
 	}
+}
+
+func (p *printer) failUnless(condition string) string {
+	if p.sharing == nil || p.crew != wholeTeam {
+		return "CHECK(" + condition + ")"
+	}
+	p.sharing.mayFail = true
+	return fmt.Sprintf("CHECK_MEMBER(%s, %s)", condition, p.sharing.giveUp)
+}
+
+func (p *printer) newLabel(prefix string) string {
+	p.labelCount++
+	return prefix + strconv.Itoa(p.labelCount)
 }
 
 func (p *printer) variable(v *ir.Var) string {
@@ -61,8 +77,9 @@ func (p *printer) declare(v *ir.Var, value string) {
 
 func (p *printer) list(list []ir.Stmt) {
 	for _, s := range list {
-		p.checked = nil
-		p.stmt(s)
+		if p.checked = nil; p.crew == threadInOrder || !p.Team.LaneKeeping[s] {
+			p.stmt(s)
+		}
 	}
 	p.checked = nil
 }
@@ -85,7 +102,7 @@ func (p *printer) stmt(s ir.Stmt) {
 	case *ir.Loop:
 		p.loop(s)
 	case *ir.Block:
-		p.labels[s] = "end" + strconv.Itoa(len(p.labels)+1)
+		p.labels[s] = p.newLabel("end")
 		p.line("{")
 		p.list(s.Body)
 		p.line("}\n%s:;", p.labels[s])
@@ -100,13 +117,16 @@ func (p *printer) stmt(s ir.Stmt) {
 	case *ir.Reduce:
 		p.reduce(s)
 	case *ir.Panic:
-		p.line("CHECK(0) // a call of panic")
+		p.line("%s // a call of panic", p.failUnless("0"))
 	}
 }
 
 func (p *printer) assign(s *ir.Assign) {
 	if own := p.sharedCopy(s.Targets[0]); own != nil {
 		p.updateAtomically(p.copied(own), s.Targets[0], p.expr(s.Values[0]))
+		return
+	}
+	if p.leaveTerms(s) {
 		return
 	}
 	targets, values := make([]code, len(s.Targets)), make([]code, len(s.Targets))
@@ -128,9 +148,7 @@ func (p *printer) assign(s *ir.Assign) {
 			targets[i] = unary("*", p.temporary(target.Pointer()))
 		}
 	}
-	for i, target := range targets {
-		p.line("%s = %s;", target.text, values[i].text)
-	}
+	p.store(s, targets, values)
 }
 
 func (p *printer) loop(s *ir.Loop) {
@@ -141,6 +159,10 @@ func (p *printer) loop(s *ir.Loop) {
 			p.sharedLoop(depth, level.Loops[at])
 			return
 		}
+	}
+	if l := p.sharedBy(s); l != nil {
+		p.teamLoop(l)
+		return
 	}
 	var cond code
 	checks := p.collect(func() { cond = p.expr(s.Cond) })
@@ -181,14 +203,19 @@ func (p *printer) lookUpRows(s *ir.Loop) {
 
 // sharedLoop prints an inner loop of which the thread runs every threads-th iteration.
 func (p *printer) sharedLoop(depth int, l *kernel.Loop) {
+	p.share(depth, p.countIterations(l), func() {
+		p.line("%s = %[1]sfirst + k%d;", p.variable(l.Counter), depth)
+		p.list(l.Stmt.Body)
+	})
+}
+
+// countIterations declares the first value of l's counter and the number of iterations, and names the latter.
+func (p *printer) countIterations(l *kernel.Loop) string {
 	kind, counter := l.Counter.Type.Kind, atom(p.variable(l.Counter))
 	bound := p.expr(l.Bound)
 	trips := p.apply(ir.Sub, kind, bound, counter)
 	p.line("const u64 %sfirst = %[1]s, %[1]scount = %s ? %s : 0;", counter.text, p.apply(ir.Lt, kind, counter, bound).text, trips.text)
-	p.share(depth, counter.text+"count", func() {
-		p.line("%s = %[1]sfirst + k%d;", counter.text, depth)
-		p.list(l.Stmt.Body)
-	})
+	return counter.text + "count"
 }
 
 // share prints a loop over the thread's own of a level's count iterations, in ascending order.

@@ -18,6 +18,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
+#define THREADS ((u32)get_local_size(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
 #define bitsF32 as_uint
@@ -52,7 +53,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 // Leaves in thread 0 the merge of all the block's totals.
 #define MERGE_BLOCK(totals) \
 	__local Totals posted[BLOCK_SIZE / 2]; \
-	for (u32 span = BLOCK_SIZE / 2; span > 0; span /= 2) { \
+	for (u32 span = THREADS / 2; span > 0; span /= 2) { \
 		if (span <= THREAD && THREAD < 2 * span) posted[THREAD - span] = totals; \
 		barrier(CLK_LOCAL_MEM_FENCE); \
 		if (THREAD < span) totals = merge(totals, posted[THREAD]); \
@@ -68,4 +69,11 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 		if (THREAD % 32 < span) sum = op(sum, sum##posted[THREAD + span]); \
 		barrier(CLK_LOCAL_MEM_FENCE); \
 	}
+
+// A team is a whole block, since all of one must reach each barrier. Its members post values on a board in local memory.
+#define TEAM_BOARD(slots) __local u64 board[32 * slots];
+#define MEET barrier(CLK_GLOBAL_MEM_FENCE)
+#define POST(T, slot, x) BARRIER; POSTED(T, slot, x, member) = x; BARRIER;
+#define POSTED(T, slot, x, by) ((__local T *)(board + 32 * slot))[by]
+#define TELL_TEAM(flag) POST(u32, 0, flag) for (u32 by = 0; by < team; by++) flag |= POSTED(u32, 0, flag, by);
 `

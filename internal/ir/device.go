@@ -33,6 +33,11 @@ func Final(v *types.Var, kind Kind) *Reduction { return &Reduction{Final: v, Kin
 // IsOrdered reports whether r is a sum or a product that must follow the runtime's order.
 func (r *Reduction) IsOrdered() bool { return r.Final == nil && r.Source.Reorders() }
 
+// IsRanked reports whether it shows which of two equal values wins, so that each must come with its iteration.
+func (r *Reduction) IsRanked() bool {
+	return r.Final != nil || r.Source.Form.Compares() && (r.Kind.IsFloat() || r.Position != Opaque)
+}
+
 // Name returns the reduction's variable as the source spells it.
 func (r *Reduction) Name() string {
 	if r.Final != nil {

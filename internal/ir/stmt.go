@@ -35,6 +35,8 @@ type Loop struct {
 	Body, Post []Stmt
 	// Annotated is set when the loop has directives of its own, which may reorder its sums.
 	Annotated bool
+	// Independent is set, for a device, if threads could share the iterations.
+	Independent *Independent
 }
 
 // Block is a list that an Exit inside it may leave.

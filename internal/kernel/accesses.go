@@ -175,6 +175,7 @@ func (a *analysis) loop(s *ir.Loop) {
 		a.list(s.Post)
 		return
 	}
+	before := len(a.accesses)
 	first, bound := a.initial[counter], a.eval(s.Cond.Args[1]).n
 	last := bound.Plus(map[ir.Op]int64{ir.Lt: -1, ir.Gt: 1}[s.Cond.Op])
 	var lo, hi []sym.Poly
@@ -187,7 +188,7 @@ func (a *analysis) loop(s *ir.Loop) {
 	if s.Cond.Op == ir.Lt && step == 1 && len(s.Post) == 1 {
 		a.loops[s] = &Loop{Stmt: s, Counter: counter, Bound: s.Cond.Args[1], first: first, trips: bound.Sub(first), atom: atom}
 		a.open = append(a.open, a.loops[s])
-		defer func() { a.open = a.open[:len(a.open)-1] }()
+		defer func() { a.open, a.loops[s].accesses = a.open[:len(a.open)-1], slices.Clip(a.accesses[before:]) }()
 	}
 	a.values[counter] = value{n: atom.Poly()}
 	a.list(s.Body)

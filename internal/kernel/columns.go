@@ -81,6 +81,11 @@ func sameColumn(level *Level, first, second access, age int) bool {
 // isSelfContained reports whether running only some iterations of l changes nothing for the code
 // around it: no variable declared outside is assigned, no jump leaves, and the counter ends with it.
 func (a *analysis) isSelfContained(l *Loop) bool {
+	return a.keepsToItself(l, func(ir.Stmt, *ir.Expr) bool { return false }) && isFixedIn(l.Stmt, a.changes)(l.Bound)
+}
+
+// keepsToItself is isSelfContained whatever the bound, and but for the assignments that isExcused accepts.
+func (a *analysis) keepsToItself(l *Loop, isExcused func(s ir.Stmt, target *ir.Expr) bool) bool {
 	declared, blocks, contained := map[*ir.Var]bool{}, map[*ir.Block]bool{}, true
 	ir.Walk(l.Stmt.Body, func(s ir.Stmt) {
 		switch s := s.(type) {
@@ -92,8 +97,7 @@ func (a *analysis) isSelfContained(l *Loop) bool {
 			contained = contained && blocks[s.Block]
 		case *ir.Assign:
 			for _, target := range s.Targets {
-				root := target.Root()
-				contained = contained && (declared[root.Var] || root.Op != ir.Ref && !a.IsLocal(root.Args[0]))
+				contained = contained && (declared[target.Root().Var] || a.IsShared(target) || isExcused(s, target))
 			}
 		}
 	})
@@ -105,5 +109,5 @@ func (a *analysis) isSelfContained(l *Loop) bool {
 		})
 		return count
 	}
-	return contained && uses(a.Nest.Body) == uses([]ir.Stmt{l.Stmt}) && isFixedIn(l.Stmt, a.changes)(l.Bound)
+	return contained && uses(a.Nest.Body) == uses([]ir.Stmt{l.Stmt})
 }

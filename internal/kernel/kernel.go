@@ -16,6 +16,10 @@
 // number of threads gives the same result, so the host need only estimate how long a level is,
 // and it keeps a level in source order by giving it one thread.
 //
+// # Teams
+//
+// Where an inner loop reduces along a row, a Team of up to 32 neighbouring threads takes the place of each thread.
+//
 // # Checks
 //
 // Subscripts are polynomials in the counters. Putting in the counters' bounds gives the parts of each
@@ -75,6 +79,9 @@ type Kernel struct {
 	InLanes bool
 	// Unrolled is set if the adjacent level's body is so light that a thread should have several iterations under way at once.
 	Unrolled bool
+	// Team, if set, lets several threads share each iteration of the last level. Otherwise NoTeam says why not.
+	Team   *Team
+	NoTeam *lower.Refusal
 	// Atomic is set if the threads of a block can share one copy of each array, should the arrays be small enough.
 	Atomic bool
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
@@ -145,6 +152,7 @@ type Loop struct {
 
 	first, trips sym.Poly
 	atom         *sym.Atom
+	accesses     []access // those of its bound too
 }
 
 // Limit says that the magnitude of each of Values is below 2 to the power Bits, so that no polynomial overflows.

@@ -21,46 +21,62 @@ func (a *analysis) shareOut(request Request) {
 	a.Levels = []*Level{{Trips: a.trips}}
 	for _, in := range request.Inner[:min(len(request.Inner), most-1)] {
 		level := &Level{Loops: a.loopsAt(in.Stmt.Pos())}
-		if len(level.Loops) != 1 || in.Guarded && !a.attempt(func() bool { return a.guard(level) }) {
+		if len(level.Loops) != 1 || in.Guarded && !a.attempt(func() bool { return a.guard(level, a.accesses) }) {
 			break
 		}
 		a.addLevel(level)
 	}
-	if level := a.columns(); level != nil && len(a.Levels) < most {
-		a.addLevel(level)
-	}
-	best := 0
-	for i, level := range a.Levels {
-		if score := a.unitStrides(level); score >= best {
-			a.Adjacent, best = i, score
+	a.chooseAdjacent()
+	if a.planTeam(request); a.Team == nil && len(a.Levels) < most {
+		if level := a.columns(); level != nil {
+			a.addLevel(level)
+			a.chooseAdjacent()
 		}
 	}
 	a.InLanes = len(a.Nest.Copies) == 0 && slices.ContainsFunc(a.Nest.Reductions, (*ir.Reduction).IsOrdered)
 	a.Unrolled = !a.Unhoisted && !a.InLanes && len(a.Nest.Copies) == 0 && a.isLight(a.Levels[a.Adjacent])
 }
 
+func (a *analysis) chooseAdjacent() {
+	best := 0
+	for i, level := range a.Levels {
+		if score := a.unitStrides(level); score >= best {
+			a.Adjacent, best = i, score
+		}
+	}
+}
+
 // isLight reports whether level's body is a few statements without branches, whose time is that of their loads.
 func (a *analysis) isLight(level *Level) bool {
-	body := a.Nest.Body
-	if len(level.Loops) > 0 {
-		body = level.Loops[0].Stmt.Body
-	}
+	body := a.bodyOf(level)
 	return len(level.Loops) <= 1 && len(body) <= maxLightStatements && !slices.ContainsFunc(body, func(s ir.Stmt) bool {
 		_, lists := s.Parts()
 		return len(lists) > 0
 	})
 }
 
+func (a *analysis) bodyOf(level *Level) []ir.Stmt {
+	if len(level.Loops) > 0 {
+		return level.Loops[0].Stmt.Body
+	}
+	return a.Nest.Body
+}
+
 func (a *analysis) addLevel(level *Level) {
-	// An estimate may be wrong, so it adds no assumption.
+	var ok bool
+	if level.Trips, ok = a.estimate(level.Loops[0].trips); !ok {
+		level.Trips = sym.Const(guessedTrips)
+	}
+	a.Levels = append(a.Levels, level)
+}
+
+// estimate returns a guess at the greatest value of p. It may be wrong, so it adds no assumption.
+func (a *analysis) estimate(p sym.Poly) (most sym.Poly, ok bool) {
 	a.attempt(func() bool {
-		var ok bool
-		if level.Trips, ok = a.limited(level.Loops[0].trips, true); !ok {
-			level.Trips = sym.Const(guessedTrips)
-		}
+		most, ok = a.limited(p, true)
 		return false
 	})
-	a.Levels = append(a.Levels, level)
+	return most, ok
 }
 
 func (a *analysis) loopsAt(pos token.Pos) (loops []*Loop) {
@@ -84,13 +100,13 @@ func (a *analysis) unitStrides(level *Level) (count int) {
 
 // guard finds a condition, for the whole launch, under which the iterations of level are independent. The CPU
 // tests that anew each time the loop starts. Operands that are apart leave only the accesses to one operand to compare.
-func (a *analysis) guard(level *Level) bool {
+func (a *analysis) guard(level *Level, accesses []access) bool {
 	level.Guarded = true
-	for _, write := range a.accesses {
+	for _, write := range accesses {
 		if write.unknown {
 			return false
 		}
-		for _, other := range a.accesses {
+		for _, other := range accesses {
 			if write.write && write.operand != nil && other.operand == write.operand && !a.separate(level, write.subscripts, other.subscripts) {
 				return false
 			}

@@ -82,6 +82,12 @@ func (k *Kernel) IsLocal(e *ir.Expr) bool {
 	return root.Op != ir.Deref && root.Op != ir.Index || k.IsLocal(root.Args[0])
 }
 
+// IsShared reports whether the target of an assignment is in the device's memory, and not the thread's own.
+func (k *Kernel) IsShared(target *ir.Expr) bool {
+	root := target.Root()
+	return root.Op != ir.Ref && !k.IsLocal(root.Args[0])
+}
+
 // findLocalPointers decides IsLocal for variables, and refuses one that leads to both kinds of memory.
 func (k *Kernel) findLocalPointers() {
 	type move struct{ to, from *ir.Expr }

@@ -120,7 +120,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, next *jumpTarget) {
 }
 
 func (l *lowerer) newLoop(s ast.Stmt, cond *ir.Expr) *ir.Loop {
-	loop := &ir.Loop{Pos: s.Pos(), Cond: cond}
+	loop := &ir.Loop{Pos: s.Pos(), Cond: cond, Independent: l.independent[s]}
 	comments := l.file.Syntax.Comments
 	if after := sort.Search(len(comments), func(i int) bool { return comments[i].End() > s.Pos() }); after > 0 {
 		file, above := l.file.Package.Program.Fset.File(s.Pos()), comments[after-1]

@@ -17,6 +17,8 @@ type Device struct {
 	Always, Sometimes []*types.Var
 	// Lanes lists the float sums and products that each inner loop adds up in lanes.
 	Lanes map[ast.Stmt][]*nest.Reduction
+	// Independent has the inner loops whose iterations are.
+	Independent map[ast.Stmt]*Independent
 }
 
 // deviceState is what only lowering for a device keeps track of.
@@ -27,6 +29,8 @@ type deviceState struct {
 	finals map[*ir.Var]*ir.Reduction // of the privates that are recorded at each assignment
 	sums   map[ast.Stmt]*sum
 	lanes  map[ast.Stmt][]*lanes
+
+	independent map[ast.Stmt]*ir.Independent
 }
 
 // deviceIteration surrounds what body emits with the handling of private variables and of float sums.

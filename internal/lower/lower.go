@@ -116,7 +116,7 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 	}
 	l.deviceState = deviceState{
 		copies: map[ast.Expr]*ir.Expr{}, copied: map[*types.Var]*ir.Expr{}, finals: map[*ir.Var]*ir.Reduction{},
-		sums: map[ast.Stmt]*sum{}, lanes: map[ast.Stmt][]*lanes{},
+		sums: map[ast.Stmt]*sum{}, lanes: map[ast.Stmt][]*lanes{}, independent: map[ast.Stmt]*ir.Independent{},
 	}
 	l.declareInductions()
 	l.declareReductions()

@@ -12,10 +12,12 @@ import (
 const laneCount = 32
 
 // A sum is an update of a float sum or product on a device, with the variables that take its terms.
+// There is a second if the loop inLanes makes it in lanes.
 type sum struct {
 	*nest.Update
-	op     ir.Op
-	totals []*ir.Expr
+	op      ir.Op
+	totals  []*ir.Expr
+	inLanes ast.Stmt
 }
 
 func foldOf(r *nest.Reduction, kind ir.Kind) (op ir.Op, identity *ir.Expr) {
@@ -37,7 +39,7 @@ func (l *lowerer) startTerms() (finish []ir.Stmt) {
 		op, identity := foldOf(r.Source, r.Kind)
 		term := l.temporary("term", identity)
 		for _, u := range r.Source.Updates {
-			l.sums[u.Stmt] = &sum{u, op, []*ir.Expr{term}}
+			l.sums[u.Stmt] = &sum{u, op, []*ir.Expr{term}, nil}
 		}
 		finish = append(finish, &ir.Reduce{Reduction: r, Value: term})
 	}
@@ -53,12 +55,14 @@ func (l *lowerer) addTerms(s *sum) {
 		if term.Value != nil {
 			value = l.expr(term.Value)
 		}
-		if len(s.totals) > 1 {
-			value = l.temporary("value", value)
+		add := func(total *ir.Expr) { l.store([]*ir.Expr{total}, []*ir.Expr{ir.Apply(op, total, value)}) }
+		if s.inLanes == nil {
+			add(s.totals[0])
+			continue
 		}
-		for _, total := range s.totals {
-			l.store([]*ir.Expr{total}, []*ir.Expr{ir.Apply(op, total, value)})
-		}
+		value = l.temporary("value", value)
+		add(s.totals[0])
+		l.keepLanes(s.inLanes, func() { add(s.totals[1]) })
 	}
 }
 
@@ -75,19 +79,24 @@ func (l *lowerer) inLanes(loop ast.Stmt, build func()) {
 		build()
 		return
 	}
+	l.independent[loop] = l.describeIndependent(loop)
 	for _, r := range l.request.Device.Lanes[loop] {
-		l.lanes[loop] = append(l.lanes[loop], l.startLanes(r))
+		l.keepLanes(loop, func() { l.lanes[loop] = append(l.lanes[loop], l.startLanes(loop, r)) })
 	}
 	build()
 	for _, sum := range l.lanes[loop] {
-		long := ir.Apply(ir.Gt, sum.trips, ir.IntConst(ir.Int64, laneCount))
-		l.emit(&ir.If{Cond: long, Then: l.collect(func() {
-			l.store([]*ir.Expr{sum.total}, []*ir.Expr{ir.Apply(sum.op, sum.start, l.foldLanes(sum, 0, 1))})
-		})})
+		l.keepLanes(loop, func() { l.finishLanes(sum) })
 	}
 }
 
-func (l *lowerer) startLanes(r *nest.Reduction) *lanes {
+func (l *lowerer) finishLanes(s *lanes) {
+	long := ir.Apply(ir.Gt, s.trips, ir.IntConst(ir.Int64, laneCount))
+	l.emit(&ir.If{Cond: long, Then: l.collect(func() {
+		l.store([]*ir.Expr{s.total}, []*ir.Expr{ir.Apply(s.op, s.start, l.foldLanes(s, 0, 1))})
+	})})
+}
+
+func (l *lowerer) startLanes(loop ast.Stmt, r *nest.Reduction) *lanes {
 	s := &lanes{}
 	if outer := l.sums[r.Updates[0].Stmt]; outer != nil {
 		s.total = outer.totals[0]
@@ -102,7 +111,7 @@ func (l *lowerer) startLanes(r *nest.Reduction) *lanes {
 	s.start, s.partial = l.temporary("start", s.total), l.temporary("lanes", empty)
 	s.term, s.trips = l.temporary("term", s.identity), l.temporary("trips", ir.IntConst(ir.Int64, 0))
 	for _, u := range r.Updates {
-		l.sums[u.Stmt] = &sum{u, s.op, []*ir.Expr{s.total, s.term}}
+		l.sums[u.Stmt] = &sum{u, s.op, []*ir.Expr{s.total, s.term}, loop}
 	}
 	return s
 }
@@ -112,8 +121,10 @@ func (l *lowerer) iteration(loop ast.Stmt, next *jumpTarget) {
 	l.jumpable(next, func() { l.stmt(nest.Body(loop)) })
 	for _, s := range l.lanes[loop] {
 		lane := s.partial.At(ir.Apply(ir.And, s.trips, ir.IntConst(ir.Int64, laneCount-1)))
-		l.emit(assignment(lane, ir.Apply(s.op, lane, s.term)), assignment(s.term, s.identity),
-			assignment(s.trips, ir.Apply(ir.Add, s.trips, ir.IntConst(ir.Int64, 1))))
+		l.keepLanes(loop, func() {
+			l.emit(assignment(lane, ir.Apply(s.op, lane, s.term)), assignment(s.term, s.identity),
+				assignment(s.trips, ir.Apply(ir.Add, s.trips, ir.IntConst(ir.Int64, 1))))
+		})
 	}
 }
 

@@ -50,7 +50,7 @@ func inRegion(l *Loop, regions []*annotate.Region) bool {
 }
 
 func (p *planner) kernelRequest(l *Loop) kernel.Request {
-	device := &lower.Device{Lanes: map[ast.Stmt][]*nest.Reduction{}}
+	device := &lower.Device{Lanes: map[ast.Stmt][]*nest.Reduction{}, Independent: map[ast.Stmt]*lower.Independent{}}
 	request := kernel.Request{Levels: l.Directive.Collapse, Request: lower.Request{
 		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Fused: l.Fused, Device: device,
 	}}
@@ -69,6 +69,9 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	}
 	for n := range ast.Preorder(l.Header.Body) {
 		stmt, _ := n.(ast.Stmt)
+		if inner := l.analysed[stmt]; inner != nil && ownsItsVariables(&inner.Counted) {
+			device.Independent[stmt] = &lower.Independent{Guarded: len(inner.Checks) > 0, Reductions: inner.Reductions}
+		}
 		if inner := l.Inner[stmt]; inner != nil {
 			if device.Lanes[stmt] = inner.Lanes; inner.Collapsed {
 				request.Inner = append(request.Inner, kernel.Inner{Stmt: stmt, Guarded: len(inner.Checks) > 0})

@@ -20,6 +20,7 @@ const maxInnerDepth = 8
 func (p *planner) planInner(l *Loop) {
 	l.Inner = map[ast.Stmt]*Inner{}
 	analysed := map[ast.Stmt]*Inner{}
+	l.analysed = analysed
 	if !p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1) {
 		p.vectorise(&l.Counted)
 	}

@@ -94,6 +94,7 @@ type Loop struct {
 	Unchecked string
 
 	byPointer map[*types.Var]bool
+	analysed  map[ast.Stmt]*Inner // the inner loops whose iterations are independent
 }
 
 // ByPointer reports whether workers must use the outer variable v itself, rather than a copy.

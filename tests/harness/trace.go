@@ -34,6 +34,7 @@ type EventArgs struct {
 	Workers    int    `json:"workers"`
 	SIMD       string `json:"simd"`
 	Bytes      int64  `json:"bytes"`
+	Team       int    `json:"team"`
 }
 
 // Vectorised reports whether the loop ran with vector instructions.

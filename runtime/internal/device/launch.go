@@ -27,6 +27,8 @@ type Launch struct {
 	declined bool
 	// steadySince is for the next nested operand.
 	steadySince Moment
+	// team and blockSize are 0 unless several threads share each iteration.
+	team, blockSize int
 
 	args     []uint64
 	operands []operand
@@ -101,6 +103,7 @@ func (l *Launch) reset() {
 	clear(l.backups)
 	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
 	l.constants, l.backups, l.failed, l.declined, l.steadySince = l.constants[:0], l.backups[:0], nil, false, 0
+	l.team, l.blockSize = 0, 0
 }
 
 // Decline leaves the loop to the CPU.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/gopar/gopar/runtime/internal/driver"
 )
 
 // errCheckFailed says that a kernel met what makes Go panic, and that its writes have been undone.
@@ -27,12 +29,18 @@ func (l *Launch) MayFail(isChecked bool) {
 // Replace makes another entry point of the program the kernel.
 func (l *Launch) Replace(name string) { l.kernel.Name = name }
 
-// HasWideAtomics reports whether the device is open, and has an atomic minimum and maximum of 64 bits.
-func (l *Launch) HasWideAtomics() bool {
+// SetTeam notes that size threads share each iteration, in blocks of blockSize.
+func (l *Launch) SetTeam(size, blockSize int) { l.team, l.blockSize = size, blockSize }
+
+// BlockSize returns what SetTeam was given, or 0.
+func (l *Launch) BlockSize() int { return l.blockSize }
+
+// Info describes the device, if it is open.
+func (l *Launch) Info() (info driver.Info, isOpen bool) {
 	e := l.session.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.info.WideAtomics
+	return e.info, e.device != nil
 }
 
 // save backs up all that the kernel may write, with one copy for each block.

@@ -29,6 +29,8 @@ type Info struct {
 	ExactFloat32 bool
 	// WideAtomics is set if it has an atomic minimum and maximum of 64 bits.
 	WideAtomics bool
+	// Shuffles is set if some threads of a warp can exchange values without waiting for the rest of their block.
+	Shuffles bool
 }
 
 // Shape is the extent of a launch: so many blocks of so many threads, along x, y and z. None is below 1.
