@@ -88,8 +88,11 @@ func (s *speller) guard(condition string) {
 // argument spells an operand of the wrapper, and returns the Go type of its scalars.
 func (s *speller) argument(e *ir.Expr) (string, types.Type) {
 	x, t := s.operand(e)
-	if e.Kind().IsScalar() {
+	switch {
+	case e.Kind().IsScalar():
 		return x.text, t
+	case e.Kind() == ir.Pointer:
+		return x.text, t.(*types.Pointer).Elem()
 	}
 	return s.asSlice(e).text, nest.Element(t)
 }
@@ -112,6 +115,9 @@ func (s *speller) spell(e *ir.Expr) (code, types.Type) {
 		pointer, t := s.operand(e.Args[0])
 		s.guard(s.names.NotNil(pointer.text))
 		return unary("*", pointer), nest.Core(t).(*types.Pointer).Elem()
+	case ir.Address:
+		x, t := s.operand(e.Args[0])
+		return unary("&", x), types.NewPointer(t)
 	case ir.Field:
 		whole, t := s.container(e.Args[0])
 		field := nest.Core(t).(*types.Struct).Field(int(e.Bits))

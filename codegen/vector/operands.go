@@ -12,13 +12,22 @@ import (
 	"github.com/gopar/gopar/internal/nest"
 )
 
-// operand is a value that the call passes to the wrapper: a slice or a scalar.
+// operand is a value that the call passes to the wrapper: a slice, a scalar or a pointer to a scalar.
 type operand struct {
 	expr   *ir.Expr
 	goType types.Type // of the scalar, or of the slice's elements
 }
 
-func (o *operand) isSlice() bool { return !o.expr.Kind().IsScalar() }
+// prefix returns what precedes goType in the operand's type.
+func (o *operand) prefix() string {
+	switch kind := o.expr.Kind(); {
+	case kind.IsScalar():
+		return ""
+	case kind == ir.Pointer:
+		return "*"
+	}
+	return "[]"
+}
 
 // roots lists the expressions that the wrapper computes for an instance.
 func (in *instance) roots() []*ir.Expr {
@@ -28,7 +37,12 @@ func (in *instance) roots() []*ir.Expr {
 		roots = append(roots, s.Base)
 	}
 	for _, s := range streams {
-		roots = append(roots, s.Start)
+		if roots = append(roots, s.Start); s.Within != nil {
+			roots = append(roots, s.Within)
+		}
+	}
+	for _, a := range in.fields() {
+		roots = append(roots, a.Field.Probe)
 	}
 	return slices.Concat(roots, inputs, in.Requires, in.Limits)
 }

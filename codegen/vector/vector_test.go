@@ -26,20 +26,15 @@ func loopOf(t testing.TB, body string) lower.Request {
 
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ body, at, reason string }{
-		{"y[j] = x[k[j]]", "x[k[j]]", "gather"},
-		{"y[j] = x[2*j]", "x[2*j]", "does not move by 1"},
-		{"y[j] = x[n-j]", "x[n-j]", "some indices go up"},
 		{"y[j] = rows[j][0]", "rows[j]", "elements of type []float64"},
-		{"y[j] = float64(b[j])", "b[j]", "elements of type uint8"},
-		{"k[j] = int(int8(k[j]))", "int8(", "computes with int8"},
 		{"k[j] /= n", "k[j] /=", "divides 64-bit integers"},
 		{"y[0] = x[j]", "y[0]", "every iteration stores to y[0]"},
 		{"for i := range n { y[j] += x[i] }", "for i", "not a constant"},
 		{"//par:reduction sum(s)\nfor range 2 { y[j]++ }", "for range", "annotated"},
-		{"y[j] = x[j:][0]", "x[j:]", "different subslice"},
+		{"y[j] = float64(cap(x[j:]))", "cap(", "more than index a subslice"},
 		{"r := x\nif y[j] > 0 { r = y }\ny[j] = r[j]", "r[j]", "chooses between slices"},
 		{"var w [4]float64\nw[n] = 1\ny[j] = w[0]", "w[n]", "local array"},
-		{"y[j] = 1\nif x[j] > 0 { panic(j) }", "panic(j)", "after it has stored"},
+		{"y[j] = 1\nif x[j] > y[j] { panic(j) }", "panic(j)", "after it has stored"},
 		{"y[j] = 1\nif j == 3 { x[j] = *p }", "*p }", "after a store that may have changed it"},
 		{"y[j] = rows[int(*p)][j]", "p)", "not an integer"},
 		{"i := -1\ny[j] = x[i]", "x[i]", "always negative"},

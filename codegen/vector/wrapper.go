@@ -110,11 +110,7 @@ func (w *wrapper) heading() string {
 	}
 	params, results := []string{"count " + w.builtin("int")}, []string{w.builtin("int")}
 	for _, o := range w.operands {
-		t := w.typeName(o.goType)
-		if o.isSlice() {
-			t = "[]" + t
-		}
-		params = append(params, w.operandNames[o]+" "+t)
+		params = append(params, w.operandNames[o]+" "+o.prefix()+w.typeName(o.goType))
 	}
 	for i, sum := range w.sums {
 		params = append(params, fmt.Sprintf("%s *[%d]%s", w.sumNames[i], lanes.SumLanes, w.typeName(sum.Source.Elem)))
@@ -196,6 +192,7 @@ func (w *wrapper) instance(in *instance) {
 	for _, condition := range in.Requires {
 		p.require(condition)
 	}
+	p.confirmLayouts()
 	for _, limit := range in.Limits {
 		p.statement("count = %s(count, %s)", w.builtin("min"), p.scalar(limit).text)
 	}
@@ -212,18 +209,25 @@ func (w *wrapper) instance(in *instance) {
 	w.linef("}")
 	if in.Has(lanes.Stop) {
 		w.linef("if done < end {\nbreak // the next iterations may panic\n}")
+	} else if !in.HasTail() {
+		w.linef("if done < end {\nbreak // the rest do not fill a step\n}")
 	}
 	w.linef("}\n%s%s", epilogue, w.returning("done"))
 }
 
 // arguments computes what the assembly takes, in the order of amd64.Parameters. The
-// epilogue turns the boolean totals back from the integers that they are there.
+// epilogue turns the boolean and narrow totals back from the int32s that they are there.
 func (w *wrapper) arguments(in *instance, p *prologue) (args []string, epilogue string) {
 	args = []string{"done", "end"}
 	address := func(pointer string) { args = append(args, called(w.unit.unsafe+".Pointer", pointer).text) }
 	streams, inputs := in.Operands()
+	pointers := map[*lanes.Stream]string{}
 	for _, s := range streams {
-		address(p.bind("p", "&"+w.operandNames[in.operands[s.Base]]+"["+p.scalar(s.Start).text+"]"))
+		pointers[s] = p.pointer(s)
+		address(pointers[s])
+	}
+	for _, s := range in.Separations {
+		p.separate(s, pointers)
 	}
 	for _, sum := range w.sumNames {
 		address(sum)
@@ -237,6 +241,10 @@ func (w *wrapper) arguments(in *instance, p *prologue) (args []string, epilogue 
 			p.statement("if %s {\n%s = 1\n}", total, flag)
 			epilogue += total + " = " + flag + " != 0\n"
 			total = flag
+		} else if kind := result.Value.Kind; lanes.IsNarrow(kind) {
+			narrow := fmt.Sprintf("*(*%s)(%s.Pointer(&%s))", p.typeName(kind), w.unit.unsafe, total)
+			total = p.bind("wide", p.converted(ir.Int32, primary(narrow)).text)
+			epilogue += narrow + " = " + p.converted(kind, primary(total)).text + "\n"
 		}
 		address("&" + total)
 	}

@@ -74,7 +74,7 @@ func (k Kind) Unsigned() Kind { return k.Signed() - Int8 + Uint8 }
 type Type struct {
 	Kind    Kind
 	Elem    *Type    // of an array, slice or pointer
-	Len     int64    // of an array
+	Len     int64    // of an array; of an opaque type, its likely size in words if that is more than one
 	Members []Member // of a struct
 }
 

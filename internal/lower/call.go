@@ -46,6 +46,9 @@ func (l *lowerer) call(call *ast.CallExpr) []*ir.Expr {
 		}
 		return []*ir.Expr{l.math(fn.Name(), call)}
 	}
+	if fn.Pkg() != nil && fn.Pkg().Path() == "math/bits" {
+		return []*ir.Expr{l.bits(fn.Name(), call)}
+	}
 	return l.inline(call, fn)
 }
 

@@ -37,12 +37,14 @@ func (l *lowerer) translate(t types.Type) *ir.Type {
 			return l.bindings.kindOf(param).Type()
 		}
 	}
-	if basic, ok := structure.(*types.Basic); ok {
+	if basic, ok := structure.(*types.Basic); ok && basic.Kind() != types.String && basic.Kind() != types.Complex128 {
 		return basicKinds[basic.Kind()].Type()
 	}
 	translated := &ir.Type{}
 	l.types[t] = translated // before its parts, which may refer to it
 	switch structure := structure.(type) {
+	case *types.Basic, *types.Interface:
+		translated.Len = 2
 	case *types.Slice:
 		translated.Kind, translated.Elem = ir.Slice, l.translate(structure.Elem())
 	case *types.Pointer:

@@ -36,6 +36,7 @@ type allocator struct {
 	spare          map[int][]operand.Mem // free slots, by size
 	inFrame        map[*virtual]bool     // its slot is up to date
 	uses           map[*virtual][]int    // its remaining reads in the current block
+	workspace      *operand.Mem
 	problems       []error
 }
 
@@ -184,6 +185,11 @@ func (a *allocator) physical(o operand.Op) operand.Op {
 			return named(number, o.bytes)
 		}
 		return a.slots[o]
+	case workspace:
+		if a.workspace == nil {
+			a.workspace = new(a.function.AllocLocal(workspaceBytes))
+		}
+		return a.workspace.Offset(int(o))
 	case low:
 		return named(a.register[o.virtual], o.bytes)
 	case memory:

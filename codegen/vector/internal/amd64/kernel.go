@@ -43,6 +43,7 @@ type kernel struct {
 	isa     *ISA
 	program *lanes.Program
 	usage   lanes.Usage
+	touches []lanes.Effect
 	lanes   int
 
 	from, to, returned operand.Mem
@@ -61,7 +62,7 @@ func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *ke
 		streams: map[*lanes.Stream]*pointer{}, inputs: map[*ir.Expr]operand.Mem{}, carried: map[int]*virtual{},
 	}
 	k.program = p.Specialise(k.lanes, isa.native)
-	k.usage = k.program.Usage()
+	k.usage, k.touches = k.program.Usage(), k.program.Touches()
 	k.setup = k.newStep(k.newBlock("", once), nil)
 
 	next := func() operand.Mem {
@@ -73,6 +74,8 @@ func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *ke
 	if p.Descending {
 		free = free[:slices.Index(free, reg.Register(backward))]
 	}
+	taken := reserved(k.program)
+	free = slices.DeleteFunc(slices.Clone(free), func(r reg.Register) bool { return slices.Contains(taken, r) })
 	inRegister := func() *pointer {
 		p := &pointer{parameter: next()}
 		if len(free) > 0 {
@@ -131,7 +134,7 @@ func (k *kernel) build() []*block {
 // them spread the cost of the branch, which matters only when a step is short.
 func (k *kernel) unrolling() int {
 	switch work := k.usage.Work(); {
-	case k.program.Has(lanes.Stop), work > 32:
+	case k.program.Has(lanes.Stop), work > 32, !k.program.HasTail() && work > 12:
 		return 1
 	case len(k.program.Sums) > 0:
 		return lanes.SumLanes / k.lanes
@@ -195,6 +198,9 @@ func (k *kernel) singleLoop(weight int) {
 
 func (k *kernel) tail() {
 	b := k.newBlock("tail", once)
+	if !k.program.HasTail() {
+		return
+	}
 	b.emit(movq, k.to, limit)
 	b.emit(subq, iteration, limit)
 	b.emit(one(x86.JEQ), operand.LabelRef("done"))

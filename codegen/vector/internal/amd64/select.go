@@ -34,7 +34,7 @@ func (s *step) compute(n *lanes.Node) *virtual {
 	case lanes.Partial:
 		return s.partial
 	case lanes.Load:
-		return s.load(kind, s.active, s.address(n.Address))
+		return s.read(n)
 	case lanes.Bitcast:
 		return s.value(n.Args[0])
 	case lanes.Convert:

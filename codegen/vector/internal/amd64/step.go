@@ -20,12 +20,14 @@ type step struct {
 	values   map[*lanes.Node]*virtual
 	booleans map[*lanes.Node]*boolean
 	folded   map[*lanes.Node]bool // loads that became an operand of their only user
+	chunks   map[chunk]*virtual   // loaded since the last store
 }
 
 func (k *kernel) newStep(b *block, carried map[int]*virtual) *step {
 	return &step{
 		kernel: k, block: b, current: carried,
 		values: map[*lanes.Node]*virtual{}, booleans: map[*lanes.Node]*boolean{}, folded: map[*lanes.Node]bool{},
+		chunks: map[chunk]*virtual{},
 	}
 }
 
@@ -51,21 +53,29 @@ func (s *step) whole() {
 
 func (s *step) effects() {
 	var unread []*lanes.Node
-	for _, effect := range s.program.Effects {
-		switch effect.Action {
+	for rest := s.program.Effects; len(rest) > 0; rest = rest[1:] {
+		switch effect := rest[0]; effect.Action {
 		case lanes.Read:
 			unread = append(unread, effect.Value)
 		case lanes.Stop:
 			s.jumpIfAny(s.reached(effect.Mask), "done")
 		case lanes.Write:
-			value, mask := s.value(effect.Value), s.reached(effect.Mask)
+			group := s.program.Group(rest)
+			values := make([]*virtual, len(group))
+			for i, e := range group {
+				if values[i] = s.value(e.Value); e.Address.Index != nil {
+					s.value(e.Address.Index)
+				}
+			}
+			mask := s.reached(effect.Mask)
 			for _, load := range unread { // the store may change what they read
 				if s.usage.Uses[load] > 0 && !s.folded[load] {
 					s.value(load)
 				}
 			}
 			unread = nil
-			s.store(effect.Value.Kind, value, mask, s.address(effect.Address))
+			s.write(group, values, mask)
+			rest = rest[len(group)-1:]
 		}
 	}
 }
@@ -99,11 +109,7 @@ func (s *step) advance() map[int]*virtual {
 }
 
 func (s *step) address(a lanes.Address) memory {
-	size, offset := a.Stream.Kind().Size(), int(a.Offset-a.Stream.Origin)
-	if s.program.Descending {
-		return memory{pointer: s.streams[a.Stream], offset: (offset - s.ahead - (s.lanes - 1)) * size, index: backward, scale: size}
-	}
-	return memory{pointer: s.streams[a.Stream], offset: (offset + s.ahead) * size, index: iteration, scale: size}
+	return s.origin(a.Stream).plus(a.Displacement())
 }
 
 // home returns the step that computes n: the setup, for an invariant that a loop uses.
@@ -124,7 +130,7 @@ func (s *step) value(n *lanes.Node) *virtual {
 }
 
 func (s *step) foldable(n *lanes.Node) bool {
-	return n.Op == lanes.Load && s.usage.Uses[n] == 1 && s.values[n] == nil && s.active == nil
+	return n.Op == lanes.Load && s.program.IsPlain(n.Address) && s.usage.Uses[n] == 1 && s.values[n] == nil && s.active == nil
 }
 
 // source is value for an operand that may be in memory. No store may come before the operand's use.

@@ -33,6 +33,10 @@ func (b *Builder) Make(n Node) *Node {
 	if simpler := b.simplify(&n); simpler != nil {
 		return simpler
 	}
+	n.Range = rangeOf(&n)
+	if narrower := b.demote(&n); narrower != nil {
+		return narrower
+	}
 	k := key{op: n.Op, kind: n.Kind, bits: n.Bits, input: n.Input, address: n.Address}
 	copy(k.args[:], n.Args)
 	if b.nodes[k] == nil {
@@ -97,6 +101,10 @@ func (b *Builder) Convert(x *Node, kind ir.Kind) *Node {
 		return x
 	case x.Kind.IsInteger() && kind.IsInteger() && x.Kind.Size() == kind.Size():
 		return b.Bitcast(x, kind)
+	case x.Op == Const && x.Kind.IsInteger() && kind.IsInteger():
+		return b.Bits(kind, ir.IntConst(x.Kind, int64(x.Bits)).Bits)
+	case x.Kind.IsFloat() && IsNarrow(kind), IsNarrow(x.Kind) && (kind.IsFloat() || kind.Size() == 8):
+		return b.Convert(b.Convert(x, ir.Int32), kind)
 	case x.Kind.IsFloat() && kind == ir.Uint32:
 		return b.Convert(b.Convert(x, ir.Int64), kind)
 	case x.Kind.IsFloat() && kind == ir.Uint64:
@@ -147,13 +155,17 @@ func (b *Builder) simplify(n *Node) *Node {
 }
 
 func (b *Builder) simplifySelect(cond, yes, no *Node) *Node {
-	switch {
+	switch short := yes.Kind.IsInteger() && yes.Kind.Size() < 8; {
 	case cond.Is(1), yes == no:
 		return yes
 	case cond.Is(0):
 		return no
 	case cond.Op == Not:
 		return b.Apply(Select, cond.Args[0], no, yes)
+	case short && cond.Op == Lt && cond.Args[0] == yes && cond.Args[1] == no:
+		return b.Apply(Min, yes, no)
+	case short && cond.Op == Lt && cond.Args[0] == no && cond.Args[1] == yes:
+		return b.Apply(Max, yes, no)
 	case yes.Kind == ir.Bool:
 		return b.Apply(Or, b.Apply(And, cond, yes), b.Apply(AndNot, no, cond))
 	}

@@ -13,8 +13,8 @@
 //	v = Load(x, 0)
 //	Store(y, 0, Mul(Broadcast(a), v)) where Lt(Const(0), v)
 //
-// Lanes hold 32- or 64-bit numbers, or booleans. The widest kind fills a register and sets
-// the number of lanes; narrower ones use half of one. The operations are those that
+// Lanes hold numbers or booleans. The widest kind fills a register and sets the number of lanes;
+// a 32-bit kind may use half of one, and narrower ones are promoted to it. The operations are those that
 // vector units have, not Go's: package spmd builds Go's from them, and Specialise
 // rewrites those that a given machine lacks in terms of the rest.
 package lanes
@@ -34,7 +34,7 @@ const (
 	Width               // the number of lanes
 	Carried             // the value of Program.Carries[Bits] at the top of the step
 	Partial             // the elements of Program.Sums[Bits] that belong to this step
-	Load                // the element at Address; Bits tells apart loads that a store separates
+	Load                // the scalar at Address, for a gather at the index Args[0]; Bits tells apart loads that a store separates
 
 	Add
 	Sub
@@ -82,6 +82,8 @@ type Node struct {
 	Bits    uint64
 	Input   *ir.Expr
 	Address Address
+	// Range bounds an integer in every lane, even in those that no path reaches.
+	Range Range
 	// Invariant is set when the value is the same in every step.
 	Invariant bool
 }
@@ -90,24 +92,7 @@ type Node struct {
 func (n *Node) Is(bits uint64) bool { return n.Op == Const && n.Bits == bits }
 
 // Holds reports whether lanes can hold values of kind k.
-func Holds(k ir.Kind) bool { return k == ir.Bool || k.IsNumber() && k.Size() >= 4 }
+func Holds(k ir.Kind) bool { return k.IsScalar() }
 
-// Stream is a run of elements through which the loop advances one element per iteration.
-type Stream struct {
-	// Base is the slice or array, and First the index in it from which offsets count in iteration 0.
-	Base, First *ir.Expr
-	// Low and High are the least and greatest offset in use.
-	Low, High int64
-	// A kernel is given the address of the element at the offset Origin, whose index is Start.
-	Origin int64
-	Start  *ir.Expr
-}
-
-// Kind returns the kind of the elements.
-func (s *Stream) Kind() ir.Kind { return s.Base.Type.Elem.Kind }
-
-// Address is, in iteration t, the element Base[First+t+Offset] of a stream, or in a descending program Base[First-t+Offset].
-type Address struct {
-	Stream *Stream
-	Offset int64
-}
+// IsNarrow reports whether k is an integer of 8 or 16 bits.
+func IsNarrow(k ir.Kind) bool { return k.IsInteger() && k.Size() < 4 }

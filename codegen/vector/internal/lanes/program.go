@@ -91,6 +91,7 @@ func (p *Program) Usage() Usage {
 		if e.Action != Read {
 			use(e.Value)
 			use(e.Mask)
+			use(e.Address.Index)
 		}
 	}
 	for _, s := range p.Sums {
@@ -140,6 +141,11 @@ func (p *Program) Operands() (streams []*Stream, inputs []*ir.Expr) {
 	for _, n := range usage.Nodes {
 		if n.Op == Broadcast {
 			inputs = append(inputs, n.Input)
+		}
+	}
+	for _, s := range streams {
+		if s.Stride != nil && !slices.Contains(inputs, s.Stride) {
+			inputs = append(inputs, s.Stride)
 		}
 	}
 	return streams, inputs

@@ -7,16 +7,16 @@ import (
 )
 
 // Specialise returns p for a machine with the given number of lanes, using only the
-// operations that native accepts. The result has no Width, and no wider kind than p.
+// operations that native accepts. The result has no Width, no 8- or 16-bit kind, and no wider kind than p.
 //
 // A machine must have every floating-point and bitwise operation, Select, MulWide, Eq, Lt
 // on signed kinds, integer Add, Sub, Shl and unsigned Shr, the arithmetic on 32 bits, and the
 // conversions among integers and among int32, float32 and float64. The rest have an expansion.
 func (p *Program) Specialise(lanes int, native func(*Node) bool) *Program {
-	s := specialiser{Builder: NewBuilder(), lanes: lanes, native: native, done: map[*Node]*Node{}}
+	s := specialiser{Builder: NewBuilder(), lanes: lanes, native: native, done: map[*Node]*Node{}, unwrapped: map[wrapping]*Node{}}
 	special := &Program{slices.Clone(p.Effects), slices.Clone(p.Sums), slices.Clone(p.Carries), slices.Clone(p.Results), p.Descending}
 	for i := range special.Effects {
-		s.replace(&special.Effects[i].Value, &special.Effects[i].Mask)
+		s.effect(&special.Effects[i])
 	}
 	for i := range special.Sums {
 		s.replace(&special.Sums[i].Next)
@@ -35,6 +35,15 @@ type specialiser struct {
 	lanes  int
 	native func(*Node) bool
 	done   map[*Node]*Node
+	// unwrapped holds what each promoted value was before it was wrapped.
+	unwrapped map[wrapping]*Node
+}
+
+func (s *specialiser) effect(e *Effect) {
+	s.replace(&e.Value, &e.Mask, &e.Address.Index)
+	if e.Action == Write && IsNarrow(e.Address.Kind()) {
+		e.Value = s.lowBits(e.Value, e.Address.Kind())
+	}
 }
 
 func (s *specialiser) replace(nodes ...**Node) {
@@ -53,6 +62,10 @@ func (s *specialiser) rewrite(n *Node) *Node {
 	copied.Args = slices.Clone(n.Args)
 	for i, arg := range n.Args {
 		copied.Args[i] = s.rewrite(arg)
+	}
+	if n.isNarrow() {
+		s.done[n] = s.rewrite(s.promote(n, copied.Args))
+		return s.done[n]
 	}
 	rewritten := s.Make(copied)
 	switch {

@@ -135,14 +135,17 @@ func (v *vectoriser) quotient(x, y *lanes.Node) *lanes.Node {
 		divisor = -divisor & lanes.Ones(kind)
 	}
 	var q *lanes.Node
+	smallX, smallY := v.Demoted(x), v.Demoted(y)
 	switch shift := bits.TrailingZeros64(divisor); {
-	case y.Op == lanes.Const && divisor == 1<<shift && kind.IsUnsigned():
+	case kind != ir.Int32 && smallX != nil && smallY != nil && smallX.Range.Low > math.MinInt32:
+		return v.Convert(v.quotient(smallX, smallY), kind)
+	case y.Op == lanes.Const && divisor == 1<<shift && (kind.IsUnsigned() || x.Range.Low >= 0):
 		q = v.Shift(lanes.Shr, x, shift)
 	case y.Op == lanes.Const && divisor == 1<<shift: // a shift rounds down, so a negative x is raised first
 		raised := v.Apply(lanes.Select, v.WithBits(lanes.Lt, x, 0), v.WithBits(lanes.Add, x, divisor-1), x)
 		q = v.Shift(lanes.Shr, raised, shift)
-	case kind.Size() == 4: // in float64, the quotient cannot round up to the next integer
-		return v.Convert(v.Apply(lanes.Div, v.Convert(x, ir.Float64), v.Convert(y, ir.Float64)), kind)
+	case kind.Size() == 4:
+		return v.shortQuotient(x, y)
 	case y.Op != lanes.Const:
 		v.refuse("it divides 64-bit integers by a value that is not a constant")
 	case kind.IsUnsigned():
@@ -154,6 +157,29 @@ func (v *vectoriser) quotient(x, y *lanes.Node) *lanes.Node {
 	}
 	if negative {
 		return v.negated(q)
+	}
+	return q
+}
+
+// shortQuotient divides 32-bit integers.
+func (v *vectoriser) shortQuotient(x, y *lanes.Node) *lanes.Node {
+	if y.Op == lanes.Const && y.Range.Low > 0 && x.Range.Low >= 0 {
+		// The reciprocal is rounded up by so little that the greatest x is still right.
+		for shift, most := 0, uint64(x.Range.High); shift < 32; shift++ {
+			reciprocal := (1<<shift + y.Bits - 1) / y.Bits
+			if (reciprocal*y.Bits-1<<shift)*most < 1<<shift && reciprocal*most <= math.MaxUint32 {
+				return v.Bitcast(v.Shift(lanes.Shr, v.WithBits(lanes.Mul, v.Bitcast(x, ir.Uint32), reciprocal), shift), x.Kind)
+			}
+		}
+	}
+	// With a bit to spare in the mantissa, the quotient cannot round up to the next integer.
+	float, short := ir.Float64, lanes.Range{Low: -1 << 23, High: 1 << 23}
+	if x.Kind == ir.Int32 && x.Range.Within(short) { // a longer divisor gives less than 1, however it is rounded
+		float = ir.Float32
+	}
+	q := v.Convert(v.Apply(lanes.Div, v.Convert(x, float), v.Convert(y, float)), x.Kind)
+	if least := y.Range.Low; least > 0 {
+		lanes.Assume(q, lanes.Range{Low: min(0, x.Range.Low/least), High: max(0, x.Range.High/least)})
 	}
 	return q
 }

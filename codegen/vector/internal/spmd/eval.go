@@ -32,6 +32,9 @@ func (v *vectoriser) eval(e *ir.Expr) value {
 		return v.reslice(e)
 	case ir.Len, ir.Cap, ir.IsNil:
 		x := v.eval(e.Args[0])
+		if w, ok := x.(*window); ok && e.Op == ir.Len {
+			return w.length
+		}
 		if _, ok := x.(pointer); ok {
 			return v.truth(false)
 		}
@@ -184,17 +187,15 @@ func (v *vectoriser) convert(x value, to ir.Kind) value {
 		switch {
 		case to.IsInteger() && to.Size() <= from.Size():
 			return v.linear(u.convert(x.start, to), u.convert(x.step, to))
+		case to.IsInteger() && from.Size() < 4: // it is meant to wrap around
 		case to.IsInteger() && small:
 			v.confine(x.start, step.Int(), from)
 			return v.linear(u.convert(x.start, to), u.integer(to, step.Int()))
-		case to.IsFloat() && from.Size() < 4:
-			return v.convert(v.convert(x, ir.Int32), to)
 		case to == ir.Float32 && from == ir.Int64 && small: // this spares float32(j) the 64-bit lanes
 			v.confine(x.start, step.Int(), ir.Int32)
 			return v.convert(v.convert(x, ir.Int32), to)
 		}
 	}
-	v.mustHold(to)
 	return varying{v.Convert(v.inLanes(x), to)}
 }
 

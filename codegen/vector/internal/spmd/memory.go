@@ -19,8 +19,12 @@ type (
 	}
 	// cell is the same memory in every iteration.
 	cell struct{ *ir.Expr }
-	// element is the next element of a stream in each iteration.
-	element struct{ lanes.Address }
+	// element is a different element of a slice or array in each iteration, or a part of that.
+	element struct {
+		lanes.Address          // without a Field
+		part          *ir.Expr // the same part of element 0
+		offset        int64    // of the part, in bytes
+	}
 	// copied is a value that has no place.
 	copied struct{ value }
 )
@@ -29,9 +33,6 @@ func (*slot) isPlace()   {}
 func (cell) isPlace()    {}
 func (element) isPlace() {}
 func (copied) isPlace()  {}
-
-// maxOffset bounds the offsets within a stream, so that they fit in a displacement.
-const maxOffset = 1 << 24
 
 // declare gives x a new slot, so that a pointer to an earlier x keeps its meaning.
 func (v *vectoriser) declare(x *ir.Var, initial value) { v.slots[x] = v.newSlot(x.Type, initial) }
@@ -63,7 +64,11 @@ func (v *vectoriser) locate(e *ir.Expr) place {
 		if x := e.Args[0]; x.Kind() == ir.Array {
 			return v.locateInArray(v.locate(x), x.Type, v.eval(e.Args[1]))
 		}
-		return v.locateElement(v.reference(v.eval(e.Args[0])), v.eval(e.Args[1]))
+		x, index := v.eval(e.Args[0]), v.eval(e.Args[1])
+		if w, ok := x.(*window); ok {
+			return v.locateInWindow(w, index)
+		}
+		return v.locateElement(v.reference(x), index)
 	}
 	return copied{v.eval(e)}
 }
@@ -72,6 +77,9 @@ func (v *vectoriser) locate(e *ir.Expr) place {
 func (v *vectoriser) reference(x value) *ir.Expr {
 	if bad, ok := x.(unusable); ok {
 		v.refuse("%s", bad.reason)
+	}
+	if _, ok := x.(*window); ok {
+		v.refuse("it does more than index a subslice that differs in each iteration")
 	}
 	u, ok := x.(uniform)
 	if !ok {
@@ -98,6 +106,8 @@ func (v *vectoriser) locatePart(whole place, i int) place {
 		return &slot{whole.number, whole.whole, append(slices.Clone(whole.path), i)}
 	case cell:
 		return cell{v.uniforms.intern(whole.Part(i))}
+	case element:
+		return v.partOfElement(whole, i)
 	}
 	return copied{v.part(v.read(whole), i)}
 }
@@ -112,53 +122,11 @@ func (v *vectoriser) locateInArray(array place, t *ir.Type, index value) place {
 	if inMemory, ok := array.(cell); ok {
 		return v.locateElement(inMemory.Expr, index)
 	}
+	if inElement, ok := array.(element); ok {
+		return v.locateInElement(inElement, index)
+	}
 	// A local copy of an array in memory can be read there.
 	return copied{v.read(v.locateElement(v.reference(v.read(array)), index))}
-}
-
-func (v *vectoriser) locateElement(base *ir.Expr, index value) place {
-	if u, ok := index.(uniform); ok {
-		return v.access(base.At(u.Expr))
-	}
-	at, ok := v.convert(index, ir.Int64).(linear)
-	switch kind := base.Type.Elem.Kind; {
-	case !ok:
-		v.refuse("it needs a gather or scatter, as an index is not linear in the counter")
-	case !at.step.IsInt(1) && !at.step.IsInt(-1):
-		v.refuse("an index does not move by 1 in each iteration")
-	case len(v.streams) > 0 && v.loop.Descending != at.step.IsInt(-1):
-		v.refuse("some indices go up and others down")
-	case !kind.IsNumber() || !lanes.Holds(kind):
-		v.refuse("it steps through elements of type %v, which are not 32- or 64-bit numbers", base.Type.Elem)
-	}
-	v.loop.Descending = at.step.IsInt(-1)
-	first, offset := v.uniforms.split(at.start)
-	if offset < -maxOffset || offset > maxOffset {
-		first, offset = at.start, 0
-	}
-	known := slices.IndexFunc(v.streams, func(s *lanes.Stream) bool { return s.Base == base && s.First == first })
-	if known < 0 {
-		known, v.streams = len(v.streams), append(v.streams, &lanes.Stream{Base: base, First: first, Low: offset, High: offset})
-	}
-	stream := v.streams[known]
-	stream.Low, stream.High = min(stream.Low, offset), max(stream.High, offset)
-	return element{lanes.Address{Stream: stream, Offset: offset}}
-}
-
-// checkBounds keeps every stream within its slice, in all the iterations that the kernel runs.
-func (v *vectoriser) checkBounds() {
-	u := v.uniforms
-	for _, s := range v.streams {
-		// Even an array is asked for its length, which another file may have changed by then.
-		length := u.intern(&ir.Expr{Op: ir.Len, Type: ir.Int64.Type(), Args: []*ir.Expr{s.Base}})
-		room := u.apply(ir.Sub, length, u.plus(s.First, s.High))
-		if s.Origin = s.Low; v.loop.Descending {
-			s.Origin, room = s.High, u.plus(s.First, s.Low+1)
-		}
-		s.Start = u.plus(s.First, s.Origin)
-		v.require(u.apply(ir.Lt, u.convert(s.Start, ir.Uint64), u.convert(length, ir.Uint64)))
-		v.limit(room)
-	}
 }
 
 func (v *vectoriser) read(from place) value {
@@ -172,7 +140,7 @@ func (v *vectoriser) read(from place) value {
 	case cell:
 		x = v.hoist(from.Expr)
 	case element:
-		x = v.load(from.Address)
+		x = v.readElement(from)
 	case copied:
 		x = from.value
 	}
@@ -185,25 +153,12 @@ func (v *vectoriser) read(from place) value {
 // hoist reads e before the loop. If every iteration reads it, none writes it. If only some
 // do, then just one might, after storing to it through a stream.
 func (v *vectoriser) hoist(e *ir.Expr) value {
-	mayBeInStream := e.Kind().IsAggregate() || e.Kind().IsNumber() && (e.Op == ir.Index || e.Op == ir.Deref)
+	mayBeInStream := e.Kind().IsAggregate() || e.Kind().IsScalar() && v.mayBeStored(e)
 	someLanes := slices.ContainsFunc(v.path.conds, func(cond value) bool { _, ok := cond.(varying); return ok })
 	if mayBeInStream && someLanes && v.path.epoch != 0 {
 		v.refuse("it reads %v under a condition, after a store that may have changed it", e)
 	}
 	return uniform{e}
-}
-
-func (v *vectoriser) load(address lanes.Address) value {
-	p := v.path
-	if n := len(p.held); n > 0 && p.held[n-1].address == address {
-		return p.held[n-1].value
-	}
-	v.flush(p, len(p.held))
-	load := v.Make(lanes.Node{Op: lanes.Load, Kind: address.Stream.Kind(), Address: address, Bits: p.epoch})
-	if effect := (lanes.Effect{Action: lanes.Read, Address: address, Value: load}); !slices.Contains(v.loop.Effects, effect) {
-		v.loop.Effects = append(v.loop.Effects, effect)
-	}
-	return varying{load}
 }
 
 func (v *vectoriser) write(to place, x value) {
@@ -212,10 +167,7 @@ func (v *vectoriser) write(to place, x value) {
 	case *slot:
 		p.setLocal(to.number, v.replaced(p.local(to.number), to.whole, to.path, x))
 	case element:
-		if n := len(p.held); n > 0 && p.held[n-1].address == to.Address {
-			p.held = p.held[:n-1]
-		}
-		p.held, p.epoch = append(p.held, heldStore{to.Address, x}), v.newEpoch()
+		v.writeElement(to, x)
 	case cell:
 		v.refuse("every iteration stores to %v", to.Expr)
 	case copied:
@@ -241,38 +193,4 @@ func (v *vectoriser) addressOf(p place) value {
 		v.refuse("it points into a local array at an index that is not a constant")
 	}
 	return pointer{p}
-}
-
-func (v *vectoriser) reslice(e *ir.Expr) value {
-	var args []*ir.Expr
-	if x := e.Args[0]; x.Kind() == ir.Slice {
-		args = append(args, v.reference(v.eval(x)))
-	} else if inMemory, ok := v.locate(x).(cell); ok {
-		args = append(args, inMemory.Expr)
-	} else {
-		v.refuse("it slices a local array")
-	}
-	for _, arg := range e.Args[1:] {
-		bound, ok := v.eval(arg).(uniform)
-		if !ok {
-			v.refuse("it takes a different subslice in each iteration")
-		}
-		args = append(args, bound.Expr)
-	}
-	v.checkConstantBounds(args[0].Type, args[1:])
-	return uniform(v.access(e.With(args...)))
-}
-
-// checkConstantBounds refuses a slice expression that Go would not compile, once helpers are inlined.
-func (v *vectoriser) checkConstantBounds(sliced *ir.Type, bounds []*ir.Expr) {
-	least := int64(0)
-	for _, bound := range bounds {
-		if bound.Op != ir.Const {
-			continue
-		}
-		if bound.Int() < least || sliced.Kind == ir.Array && bound.Int() > sliced.Len {
-			v.refuse("it has a slice expression that is always out of range")
-		}
-		least = bound.Int()
-	}
 }

@@ -26,7 +26,9 @@ var formOps = map[nest.Form]ir.Op{
 }
 
 func (v *vectoriser) newAccumulator(r *ir.Reduction) accumulator {
-	v.mustHold(r.Kind)
+	if lanes.IsNarrow(r.Kind) && r.Source.Reorders() {
+		v.refuse("it sums %v in lanes that may also be floats", r.Kind)
+	}
 	if form := r.Source.Form; form.Compares() && (r.Kind.IsFloat() || r.Position != ir.Opaque) {
 		return v.newContest(r)
 	}
@@ -149,6 +151,9 @@ type standing struct {
 
 func (v *vectoriser) newContest(r *ir.Reduction) *contest {
 	form, clock := r.Source.Form, r.Kind.Signed()
+	if lanes.IsNarrow(clock) {
+		clock = ir.Int32
+	}
 	c := &contest{vectoriser: v, greater: formOps[form] == ir.Max, strict: form == nest.Less || form == nest.Greater}
 	track := func(init *lanes.Node) *standing {
 		carried := v.carry(init)

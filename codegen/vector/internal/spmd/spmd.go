@@ -56,6 +56,8 @@ type Loop struct {
 	Requires []*ir.Expr
 	// Limits are upper bounds on the number of iterations, given Requires.
 	Limits []*ir.Expr
+	// Separations must all hold too.
+	Separations []Separation
 }
 
 // The limits on a step, which bound the size of a kernel.
@@ -65,9 +67,12 @@ const (
 	maxParts      = 64   // elements or fields of a local array or struct
 )
 
-// Vectorise turns n into a vector loop that is right for two or more iterations.
-func Vectorise(n *ir.Nest) (*Loop, *lower.Refusal) {
+// vectorise is Vectorise, with a bound that uniform ints may be required to keep to, or 0.
+func vectorise(n *ir.Nest, modest int64) (*Loop, *lower.Refusal) {
 	v := &vectoriser{
+		modest:       modest,
+		fields:       map[*ir.Expr]*lanes.Field{},
+		stops:        map[*lanes.Node]token.Pos{},
 		Builder:      lanes.NewBuilder(),
 		loop:         &Loop{Program: &lanes.Program{}},
 		uniforms:     uniforms{},
@@ -98,6 +103,9 @@ type vectoriser struct {
 
 	slotCount, epochCount, operationCount int
 
+	modest       int64
+	fields       map[*ir.Expr]*lanes.Field // by the part of element 0
+	stops        map[*lanes.Node]token.Pos // by the mask
 	streams      []*lanes.Stream
 	ramps        map[linear]*lanes.Node
 	signless     map[*lanes.Node]bool // floats whose sign bit is clear, unless they are -Inf
@@ -129,6 +137,7 @@ func (v *vectoriser) run(n *ir.Nest) {
 		v.refuse("it stores nothing")
 	}
 	v.checkBounds()
+	v.sinkStores()
 }
 
 func (v *vectoriser) stmts(list []ir.Stmt) {
@@ -230,9 +239,7 @@ func (v *vectoriser) stopIf(cond value) {
 	case uniform:
 		v.require(v.uniforms.apply(ir.Not, reached.Expr))
 	case varying:
-		if v.loop.Has(lanes.Write) {
-			v.refuse("it may panic after it has stored to memory")
-		}
+		v.stops[reached.Node] = v.pos
 		v.loop.Effects = append(v.loop.Effects, lanes.Effect{Action: lanes.Stop, Mask: reached.Node})
 	}
 }

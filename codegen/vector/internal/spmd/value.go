@@ -88,13 +88,16 @@ func (v *vectoriser) fromLanes(n *lanes.Node) value {
 
 func (v *vectoriser) mustHold(kind ir.Kind) {
 	if !lanes.Holds(kind) {
-		v.refuse("it computes with %v, and lanes hold only 32- and 64-bit numbers", kind)
+		v.refuse("it computes with %v, which lanes cannot hold", kind)
 	}
 }
 
 // inLanes puts a scalar in a register.
 func (v *vectoriser) inLanes(x value) *lanes.Node {
 	v.mustHold(kindOf(x))
+	if n := v.widened(x); n != nil {
+		return n
+	}
 	switch x := x.(type) {
 	case uniform:
 		return v.broadcast(x.Expr)

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	_ "driver/arithmetic"
+	_ "driver/memory"
 	"driver/probe"
 	_ "driver/random"
 	_ "driver/reductions"

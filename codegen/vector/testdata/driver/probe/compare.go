@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"runtime/debug"
+	"strings"
 	"unsafe"
 )
 
@@ -42,7 +44,7 @@ func (l loop) compare(lengths []int, plain, vector *maker, runs *int) string {
 					return where + fmt.Sprintf("value %d%s", i, difference)
 				}
 			}
-			if !l.declines && style != ragged && Count > 1 && Done != Count {
+			if !l.declines && style != ragged && Count > 1 && Count-Done > l.mayLeave() {
 				return where + fmt.Sprintf("the kernel ran %d of %d iterations", Done, Count)
 			}
 			everRan = everRan || Done > 0
@@ -53,6 +55,16 @@ func (l loop) compare(lengths []int, plain, vector *maker, runs *int) string {
 	}
 	return ""
 }
+
+// mayLeave returns the iterations that a kernel may leave to Go: those of package memory have no tail.
+func (l loop) mayLeave() int {
+	if strings.Contains(runtime.FuncForPC(l.function.Pointer()).Name(), "driver/memory.") {
+		return maxLanes - 1
+	}
+	return 0
+}
+
+const maxLanes = 16
 
 // run returns the arguments and then the results.
 func (l loop) run(useKernels bool, m *maker) (values []reflect.Value, panicked string) {

@@ -32,11 +32,11 @@ var specialIntegers = []int64{
 const (
 	rows        = 4
 	regions     = 32
-	regionBytes = 1 << 18
+	regionBytes = 1 << 20
 )
 
 // maker makes arguments. An int argument is from 0 to 3, a slice of slices has 4 rows,
-// and a slice of numbers has the current length and touches a page that is not mapped.
+// and a slice of numbers or records has the current length and touches a page that is not mapped.
 type maker struct {
 	*rand.Rand
 	length  int
@@ -95,6 +95,7 @@ func (m *maker) fill(v reflect.Value) {
 	case reflect.Float32, reflect.Float64:
 		v.SetFloat(m.float())
 	case reflect.String:
+		v.SetString("")
 	default:
 		if v.CanInt() {
 			v.SetInt(m.integer())
@@ -105,7 +106,7 @@ func (m *maker) fill(v reflect.Value) {
 }
 
 func (m *maker) slice(t reflect.Type) reflect.Value {
-	n, numbers := m.length, t.Elem().Kind() <= reflect.Float64
+	n, numbers := m.length, t.Elem().Kind() <= reflect.Float64 || isRecord(t.Elem())
 	if !numbers {
 		n = rows
 	}
@@ -121,6 +122,22 @@ func (m *maker) slice(t reflect.Type) reflect.Value {
 		region = region[len(region)-max(n, 1)*int(t.Elem().Size()):]
 	}
 	return reflect.SliceAt(t.Elem(), unsafe.Pointer(&region[0]), n).Convert(t)
+}
+
+// isRecord reports whether t is a small struct or array with no pointer but those of strings, which stay empty.
+func isRecord(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() <= 3 && isRecord(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !isRecord(field.Type) {
+				return false
+			}
+		}
+		return t.Size() < 64
+	}
+	return t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
 }
 
 func (m *maker) float() float64 {

@@ -1,0 +1,83 @@
+package vector
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strconv"
+
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+	"github.com/gopar/gopar/codegen/vector/internal/spmd"
+)
+
+// This file writes what a wrapper has to check about addresses. A kernel over structs has
+// their layout built in, so for p[j].y the call passes &p[0].y as well, and the wrapper begins
+//
+//	if unsafe.Sizeof(p[0]) != 24 || uintptr(unsafe.Pointer(y))-uintptr(unsafe.Pointer(&p[0])) != 8 {
+//		return 0
+//	}
+
+// fields returns an address for each field that the kernel touches.
+func (in *instance) fields() (addresses []lanes.Address) {
+	for _, e := range in.Touches() {
+		if field := e.Address.Field; field != nil && !slices.ContainsFunc(addresses, func(a lanes.Address) bool { return a.Field == field }) {
+			addresses = append(addresses, e.Address)
+		}
+	}
+	return addresses
+}
+
+func (p *prologue) slice(s *lanes.Stream) string {
+	return p.wrapper.operandNames[p.instance.operands[s.Base]]
+}
+
+func (p *prologue) unsafe(function string, args ...string) code {
+	return called(p.wrapper.unit.unsafe+"."+function, args...)
+}
+
+func (p *prologue) number(pointer string) code {
+	return called(p.names.Builtin("uintptr"), p.unsafe("Pointer", pointer).text)
+}
+
+// distance spells the bytes from one pointer up to another, which wrap around if it is the lower.
+func (p *prologue) distance(from, to string) code {
+	return binary(p.number(to), token.SUB, p.number(from))
+}
+
+func integer[T int | int64](n T) code { return primary(strconv.FormatInt(int64(n), 10)) }
+
+// confirmLayouts declines unless the sizes and offsets in the kernel are the compiler's.
+func (p *prologue) confirmLayouts() {
+	for _, a := range p.instance.fields() {
+		first, probe := p.slice(a.Stream)+"[0]", p.wrapper.operandNames[p.instance.operands[a.Field.Probe]]
+		p.declineIf(binary(p.unsafe("Sizeof", first), token.NEQ, integer(a.Stream.ElementSize())))
+		p.declineIf(binary(p.distance("&"+first, probe), token.NEQ, integer(a.Field.Offset)))
+	}
+}
+
+// pointer binds the address that the kernel is given for a stream.
+func (p *prologue) pointer(s *lanes.Stream) string {
+	start := fmt.Sprintf("&%s[%s]", p.slice(s), p.scalar(s.Start).text)
+	if s.Within != nil {
+		start = p.unsafe("Add", p.unsafe("Pointer", start).text, p.scalar(s.Within).text).text
+	}
+	return p.bind("p", start)
+}
+
+// separate declines unless s holds.
+func (p *prologue) separate(s spmd.Separation, pointers map[*lanes.Stream]string) {
+	if s.InStep {
+		operator, low := token.SUB, s.Forbidden.Low
+		if low < 0 {
+			operator, low = token.ADD, -low
+		}
+		beyond := binary(p.distance(pointers[s.Stored], pointers[s.Loaded]), operator, integer(low))
+		p.declineIf(binary(beyond, token.LEQ, integer(s.Forbidden.High-s.Forbidden.Low)))
+		return
+	}
+	for _, pair := range [][2]*lanes.Stream{{s.Stored, s.Loaded}, {s.Loaded, s.Stored}} {
+		outer, inner := p.slice(pair[0]), p.slice(pair[1])
+		length := called(p.names.Builtin("uintptr"), called(p.names.Builtin("len"), outer).text)
+		p.declineIf(binary(p.distance("&"+outer+"[0]", "&"+inner+"[0]"), token.LSS, binary(length, token.MUL, integer(pair[0].ElementSize()))))
+	}
+}
