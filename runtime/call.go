@@ -20,6 +20,8 @@ func Few(iterations, limit int) bool { return uint(iterations)|observed < uint(l
 // A site is one loop of the program; in generic code, one for each instantiation.
 type site struct {
 	calls sync.Pool
+	// groups are those of the Fusion that the loop begins.
+	groups sync.Pool
 	// pace is the time of one iteration in picoseconds when the loop was last measured, or 0.
 	pace    atomic.Int64
 	skipped sync.Once
@@ -61,6 +63,7 @@ type request struct {
 	copies            copyNeeds
 	check             *checker
 	enlisted          int
+	fused             int // the number of loops that ran interleaved with this one, itself included
 }
 
 // A cell carries one variable between the caller and the tasks.
@@ -198,7 +201,7 @@ func (c *Call) end() {
 		c.record()
 	}
 	stop := c.failure.stop
-	for _, cell := range c.cells[:c.nextCell] {
+	for _, cell := range c.cells {
 		cell.release()
 	}
 	c.check, c.failure.stop = nil, stopped{}
@@ -221,5 +224,9 @@ func (c *Call) record() {
 			level = simd.Name()
 		}
 	}
-	trace.event(c.name, "cpu", c.started, fmt.Sprintf(`"iterations":%d,"workers":%d,"simd":"%s"`, c.iterations, 1+c.enlisted, level))
+	args := fmt.Sprintf(`"iterations":%d,"workers":%d,"simd":"%s"`, c.iterations, 1+c.enlisted, level)
+	if c.fused > 0 {
+		args += fmt.Sprintf(`,"fused":%d`, c.fused)
+	}
+	trace.event(c.name, "cpu", c.started, args)
 }

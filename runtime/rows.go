@@ -39,8 +39,12 @@ func (c *Call) Rows() *Rows {
 	if c.rows == nil {
 		c.rows = new(Rows)
 	}
-	c.rows.groups, c.rows.listed = c.rows.groups[:0], c.rows.listed[:0]
-	return c.rows
+	return c.rows.start()
+}
+
+func (r *Rows) start() *Rows {
+	r.groups, r.listed = r.groups[:0], r.listed[:0]
+	return r
 }
 
 // Reads starts a group of rows that are only read.

@@ -2,7 +2,6 @@ package cuda
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -217,14 +216,7 @@ func (l *launcher) operand(o *kernel.Operand) {
 }
 
 func (l *launcher) footprint() {
-	var limits []string
-	for _, limit := range l.Limits {
-		args := []string{fmt.Sprint(limit.Bits)}
-		for _, value := range limit.Values {
-			args = append(args, l.integer(value))
-		}
-		limits = append(limits, l.runtime("Modest", args...))
-	}
+	limits := modest(l.Names, l.Limits, l.integer)
 	if l.bounded = l.allOf(limits, l.Assumed); len(limits)+len(l.Assumed) > 0 {
 		name := l.Names.Fresh("bounded")
 		if l.line("%s := %s", name, l.bounded); l.Unhoisted {
@@ -259,17 +251,7 @@ func (l *launcher) use(o *kernel.Operand, method string, part kernel.Part) {
 
 // allOf spells the condition that tests hold and that all of nonNegative are.
 func (l *launcher) allOf(tests []string, nonNegative []sym.Poly) string {
-	for _, p := range nonNegative {
-		var greater, lesser sym.Poly
-		for _, t := range p {
-			if t.Coef > 0 {
-				greater = append(greater, t)
-			} else {
-				lesser = lesser.Sub(sym.Poly{t})
-			}
-		}
-		tests = append(tests, l.integer(lesser)+" <= "+l.integer(greater))
-	}
+	tests = append(tests, atLeastZero(nonNegative, l.integer)...)
 	if len(tests) == 0 {
 		return l.Names.Builtin("true")
 	}
@@ -284,11 +266,7 @@ func (l *launcher) integer(p sym.Poly) string {
 func (l *launcher) quantity(ref any) string {
 	rows, ok := ref.(*kernel.Rows)
 	if !ok {
-		p := ref.(*ir.Expr)
-		if p.Op == ir.Len || p.Op == ir.Ref && p.Var.Origin != ir.Step && p.Var.Source.Type() == types.Typ[types.Int] {
-			return l.path(p)
-		}
-		return l.builtin("int", l.path(p))
+		return l.integerAt(ref.(*ir.Expr))
 	}
 	if l.lengths[rows] == "" {
 		method := map[bool]string{false: "Shortest", true: "Longest"}[rows.Longest]

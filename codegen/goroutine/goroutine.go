@@ -78,6 +78,8 @@ type rewriter struct {
 	// edits are those outside the threaded loops.
 	edits   []splice.Edit
 	results map[*ast.FuncType][]string
+	// fusing is the Fusion of the loop being written, or nil.
+	fusing *fusing
 }
 
 // Twin returns the twin of a planned file, and adds its vector kernels to kernels and those for devices to devices.

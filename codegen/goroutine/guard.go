@@ -91,12 +91,14 @@ func (r *renderer) span(s *spell.Speller, memory string, box *depend.Box) string
 	return span
 }
 
-// checkRows writes the listing of the loop's rows, and returns the verdict.
-func (r *renderer) checkRows(out *code, c *counting, call string) (apart string) {
+func verbOf(write bool) string { return map[bool]string{true: "Writes", false: "Reads"}[write] }
+
+// checkRows writes the listing of rows for a Call or a Fusion, and returns the verdict.
+func (r *renderer) checkRows(out *code, c *counting, owner string, groups []*depend.RowGroup) (apart string) {
 	rows := r.names.Fresh("rows")
-	out.line("%s := %s.Rows()", rows, call)
-	for _, g := range c.Rows {
-		out.line("%s.%s(%d)", rows, map[bool]string{true: "Writes", false: "Reads"}[g.Write], g.Class)
+	out.line("%s := %s.Rows()", rows, owner)
+	for _, g := range groups {
+		out.line("%s.%s(%d)", rows, verbOf(g.Write), g.Class)
 		r.eachMember(out, c, g, func(memory, _ string, subscripts []string) {
 			out.line("%s.Add(%s, %s)", rows, memory, list(append(subscripts, "0", "0", "0")[:3]))
 		})

@@ -15,22 +15,8 @@ import (
 func (r *renderer) launch(out *code, c *counting, call, steadySince string) (launched string) {
 	l := r.loop
 	launched = r.names.Fresh("launched")
-	position, _ := strconv.Unquote(r.positionOf(l))
-	site := cuda.Site{
-		Function: l.Function.Name, Position: position, Names: r.names, Session: r.session(), Call: call, Launched: launched,
-		Count: c.count, Ranged: "(" + splice.Plain(c.ranged) + ")", Reorders: l.Order == plan.Reordered,
-		Steady: l.Device.Steady, SteadySince: steadySince,
-		Variable: r.nameInCaller,
-		Start:    r.nameInCaller,
-		Step:     func(v *types.Var) string { return c.steps[v] },
-		Target: func(reduction *nest.Reduction) (value, position string) {
-			u := reduction.Updates[0]
-			if len(u.IndexUses) > 0 {
-				position = splice.Plain(r.source(u.IndexUses[0]))
-			}
-			return splice.Plain(r.source(u.Uses[0])), position
-		},
-	}
+	site := r.site(c)
+	site.Call, site.Launched, site.SteadySince = call, launched, steadySince
 	out.line("%s := %s", launched, r.names.Builtin("false"))
 	out.when(r.names.Runtime("Devices"), func() {
 		out.line("// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.")
@@ -42,4 +28,25 @@ func (r *renderer) launch(out *code, c *counting, call, steadySince string) (lau
 		}
 	})
 	return launched
+}
+
+// site says how the twin spells what the loop's kernels take.
+func (r *renderer) site(c *counting) cuda.Site {
+	l := r.loop
+	position, _ := strconv.Unquote(r.positionOf(l))
+	return cuda.Site{
+		Function: l.Function.Name, Position: position, Names: r.names, Session: r.session(),
+		Count: c.count, Ranged: "(" + splice.Plain(c.ranged) + ")", Reorders: l.Order == plan.Reordered,
+		Steady:   l.Device.Steady,
+		Variable: r.nameInCaller,
+		Start:    r.nameInCaller,
+		Step:     func(v *types.Var) string { return c.steps[v] },
+		Target: func(reduction *nest.Reduction) (value, position string) {
+			u := reduction.Updates[0]
+			if len(u.IndexUses) > 0 {
+				position = splice.Plain(r.source(u.IndexUses[0]))
+			}
+			return splice.Plain(r.source(u.Uses[0])), position
+		},
+	}
 }

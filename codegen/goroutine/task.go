@@ -26,6 +26,9 @@ type task struct {
 	merges code // in the caller, after the run
 	exits  code // in the caller, after the call has ended
 
+	// resultCells asks again for the first cells of a fused loop, up to the last that merges uses.
+	resultCells string
+
 	locals map[*types.Var]string
 	lanes  laneSet
 }
@@ -42,6 +45,7 @@ func (t *task) write(out *code) {
 	for _, private := range t.loop.Privates {
 		t.private(private)
 	}
+	privateCells := t.cells.Len()
 	// A speculative term may end the loop, which the other merges must know.
 	for _, speculative := range []bool{true, false} {
 		for _, reduction := range t.loop.Reductions {
@@ -50,11 +54,11 @@ func (t *task) write(out *code) {
 			}
 		}
 	}
+	t.resultCells += t.cells.String()[privateCells:]
 	t.shareHeader()
 	var body code
 	t.iterations(&body)
 
-	pin := t.text.Pin(t.loop.Header.Stmt.Pos())
 	out.add(t.cells.String())
 	out.when(t.call+".Unbound()", func() {
 		out.line("%s.Bind(func(%s *%s) {", t.call, t.task, t.names.Runtime("Task"))
@@ -68,6 +72,12 @@ func (t *task) write(out *code) {
 		out.line("})")
 	})
 	t.caller.withNames(t.names).watch(out, t.counted, t.call)
+	t.runOrFuse(out, func() { t.run(out) })
+}
+
+// run writes what runs the bound call, and all that follows.
+func (t *task) run(out *code) {
+	pin := t.text.Pin(t.loop.Header.Stmt.Pos())
 	out.line("%s%s.Run()", pin, t.call)
 	out.add(t.merges.String())
 	if t.exits.Len() == 0 {
@@ -245,6 +255,7 @@ func (t *task) private(p plan.Private) {
 	cell := t.cell(local+" cell", "Private", original)
 	t.starts.line("%s := %s.Start()", local, cell)
 	if !p.Kept && p.Kind != plan.Aggregate {
+		t.resultCells += fmt.Sprintf("%s(%s, %s)\n", t.names.Runtime("Private"), t.call, original)
 		t.starts.line("_ = %s", local)
 		return
 	}

@@ -30,8 +30,11 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 		w.insert(l.RowsHold, opening, "\n}")
 	}
 
-	r := &renderer{rewriter: w, loop: l, names: w.names.Nested(), outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
 	var out code
+	out.add(w.openFusion(l))
+	runEarlier := w.runFused(l)
+
+	r := &renderer{rewriter: w, loop: l, names: w.names.Nested(), outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
 	if l.GotoTarget {
 		out.line("%s:", l.Label.Label.Name)
 	}
@@ -39,7 +42,7 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
 	if l.Few > 0 {
-		out.line("if %s(%s, %d) {", r.sizeTest("Few"), c.count, l.Few)
+		out.line("if %s {", allOf(fmt.Sprintf("%s(%s, %d)", r.sizeTest("Few"), c.count, l.Few), w.nothingWaits()))
 		r.resume(&out, c, "")
 		out.line("} else {")
 	}
@@ -50,12 +53,13 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)
 	out.line("} else {")
+	out.add(runEarlier)
 	r.nested().inPlace(&out, c, call)
 	out.line("}")
 	if l.Few > 0 {
 		out.line("}")
 	}
-	return out.String() + "}"
+	return out.String() + "}" + w.closeFusion(l)
 }
 
 func returnsValues(l *plan.Loop) bool {
@@ -173,11 +177,11 @@ func (r *renderer) require(out *code, c *counting, call, rowsChecked string) {
 	switch {
 	case rowsChecked != "":
 		out.when(rowsChecked+" != "+c.count, func() {
-			out.when(r.checkRows(out, c, call), func() { out.line("%s = %s", rowsChecked, c.count) })
+			out.when(r.checkRows(out, c, call, c.Rows), func() { out.line("%s = %s", rowsChecked, c.count) })
 		})
 		out.line("%s.Require(%s == %s)", call, rowsChecked, c.count)
 	case len(c.Rows) > 0:
-		out.line("%s.Require(%s)", call, r.checkRows(out, c, call))
+		out.line("%s.Require(%s)", call, r.checkRows(out, c, call, c.Rows))
 	}
 	out.line("}")
 }

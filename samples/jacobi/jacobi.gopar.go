@@ -148,255 +148,352 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 		goparRowsChecked := -1 // the rows cannot change in this loop, so one check serves
 		goparSteadySince := goparSession.Now()
 		{
-			goparRowsChecked_2 := -1 // the rows cannot change in this loop, so one check serves
-			goparSteadySince_2 := goparSession.Now()
+			goparFusedRowsChecked := false
+			{
+				goparRowsChecked_2 := -1 // the rows cannot change in this loop, so one check serves
+				goparSteadySince_2 := goparSession.Now()
 //line jacobi.go:32
-			for it := 1; it <= maxIter; it++ {
-				var eps float32
-				//par:region
-				{
-					//par:parallel
-					//par:reduction max(eps)
+				for it := 1; it <= maxIter; it++ {
+					var eps float32
+					//par:region
 					{
-						// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
+						//par:parallel
+						//par:reduction max(eps)
+						{
+							// The next 2 loops make one pass over their data, unless they are short or a guard fails.
+							var goparFusion gopar.Fusion
+							{
+								// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
 //line jacobi.go:38
-						i := 1
+								i := 1
 //line jacobi.go:38
-						goparN := gopar.Count(i, rows-1)
-						goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*4.33)
-						var goparCall *gopar.Call
-						if !goparSession.Small(goparWork) {
-							type goparLoop struct{}
-							goparCall = gopar.Start(goparLoop{}, "jacobi.go:38", goparN, goparWork)
-							goparCall.Collapse()
-							if goparN > 0 {
-								if goparRowsChecked != goparN {
-									goparRows := goparCall.Rows()
-									goparRows.Writes(0)
-									for goparI := 1; goparI < min(goparN+1, len(a)); goparI++ {
-										goparRows.Add(gopar.Elements(a[goparI]), goparI, 0, 0)
-									}
-									goparRows.Reads(0)
-									for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
-										goparRows.Add(gopar.Elements(b[goparI]), goparI, 0, 0)
-									}
-									if goparRows.Apart() {
-										goparRowsChecked = goparN
+								goparN := gopar.Count(i, rows-1)
+								goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*4.33)
+								var goparCall *gopar.Call
+								if !goparSession.Small(goparWork) {
+									type goparLoop struct{}
+									goparCall = gopar.Start(goparLoop{}, "jacobi.go:38", goparN, goparWork)
+									goparCall.Collapse()
+									if goparN > 0 {
+										if goparRowsChecked != goparN {
+											goparRows := goparCall.Rows()
+											goparRows.Writes(0)
+											for goparI := 1; goparI < min(goparN+1, len(a)); goparI++ {
+												goparRows.Add(gopar.Elements(a[goparI]), goparI, 0, 0)
+											}
+											goparRows.Reads(0)
+											for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
+												goparRows.Add(gopar.Elements(b[goparI]), goparI, 0, 0)
+											}
+											if goparRows.Apart() {
+												goparRowsChecked = goparN
+											}
+										}
+										goparCall.Require(goparRowsChecked == goparN)
 									}
 								}
-								goparCall.Require(goparRowsChecked == goparN)
-							}
-						}
-						goparLaunched := false
-						if gopar.Devices {
-							// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel1, OpenCL: goparOpenCLPrelude + goparRelaxKernel1, Name: "goparRelaxLoop1", Float32: true}
-							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-								gopar.Pass(goparLaunch, goparN)
-								gopar.Pass(goparLaunch, i)
-								gopar.Pass(goparLaunch, cols)
-								goparLaunch.Steady(goparSteadySince)
-								goparBGrid := gopar.PassRows(goparLaunch, b)
-								gopar.Pass(goparLaunch, len(b))
-								goparLaunch.Steady(goparSteadySince)
-								goparAGrid := gopar.PassRows(goparLaunch, a)
-								gopar.Pass(goparLaunch, len(a))
-								goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
-								goparAShortest, _ := goparAGrid.Shortest(i, goparN+i-1)
-								goparBounded := gopar.Modest(40, cols, i, goparN, goparBShortest, goparAShortest)
-								goparBGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
-								goparAGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
-								goparAGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
-								goparInBounds := goparBounded && 0 <= i && goparN+i <= len(b) && cols <= goparBShortest+1 && goparN+i <= len(a) && cols <= goparAShortest+1
-								goparLaunch.MayFail(!goparInBounds)
-								goparDisjoint := !goparLaunch.Overlaps()
-								goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop1General")
-								goparApart := goparBounded && goparDisjoint
-								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
-								goparLaunch.Merge("goparRelaxLoop1Finish", goparBlocks, 8)
-								goparEpsResult := gopar.Total(goparLaunch, eps)
-								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+								goparLaunched := false
+								if gopar.Devices {
+									// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+									goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel1, OpenCL: goparOpenCLPrelude + goparRelaxKernel1, Name: "goparRelaxLoop1", Float32: true}
+									if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+										gopar.Pass(goparLaunch, goparN)
+										gopar.Pass(goparLaunch, i)
+										gopar.Pass(goparLaunch, cols)
+										goparLaunch.Steady(goparSteadySince)
+										goparBGrid := gopar.PassRows(goparLaunch, b)
+										gopar.Pass(goparLaunch, len(b))
+										goparLaunch.Steady(goparSteadySince)
+										goparAGrid := gopar.PassRows(goparLaunch, a)
+										gopar.Pass(goparLaunch, len(a))
+										goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
+										goparAShortest, _ := goparAGrid.Shortest(i, goparN+i-1)
+										goparBounded := gopar.Modest(40, cols, i, goparN, goparBShortest, goparAShortest)
+										goparBGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
+										goparAGrid.Reads(gopar.Within(goparBounded, i, goparN+i-1))
+										goparAGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
+										goparInBounds := goparBounded && 0 <= i && goparN+i <= len(b) && cols <= goparBShortest+1 && goparN+i <= len(a) && cols <= goparAShortest+1
+										goparLaunch.MayFail(!goparInBounds)
+										goparDisjoint := !goparLaunch.Overlaps()
+										goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop1General")
+										goparApart := goparBounded && goparDisjoint
+										goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
+										goparLaunch.Merge("goparRelaxLoop1Finish", goparBlocks, 8)
+										goparEpsResult := gopar.Total(goparLaunch, eps)
+										goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+										if goparLaunched {
+											eps = goparEpsResult[0]
+										}
+									}
+								}
 								if goparLaunched {
-									eps = goparEpsResult[0]
-								}
-							}
-						}
-						if goparLaunched {
-							goparCall.End()
-						} else if goparCall.Parallel() {
+									goparCall.End()
+								} else if goparCall.Parallel() {
 //line jacobi.go:40
-							goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
-							goparFirstICell := gopar.Share(goparCall, i)
-							goparColsCell := gopar.Share(goparCall, cols)
-							goparACell := gopar.Share(goparCall, a)
-							goparBCell := gopar.Share(goparCall, b)
-							if goparCall.Unbound() {
-								goparCall.Bind(func(goparTask *gopar.Task) {
-									eps := goparEpsCell.Value
-									goparFirstI := goparFirstICell.Value
-									cols := goparColsCell.Value
-									a := goparACell.Value
-									b := goparBCell.Value
-									goparLo, goparHi := goparTask.Lo, goparTask.Hi
+									goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
+									goparFirstICell := gopar.Share(goparCall, i)
+									goparColsCell := gopar.Share(goparCall, cols)
+									goparACell := gopar.Share(goparCall, a)
+									goparBCell := gopar.Share(goparCall, b)
+									if goparCall.Unbound() {
+										goparCall.Bind(func(goparTask *gopar.Task) {
+											eps := goparEpsCell.Value
+											goparFirstI := goparFirstICell.Value
+											cols := goparColsCell.Value
+											a := goparACell.Value
+											b := goparBCell.Value
+											goparLo, goparHi := goparTask.Lo, goparTask.Hi
 //line jacobi.go:38
-									for goparK := goparLo; goparK < goparHi; goparK++ {
+											for goparK := goparLo; goparK < goparHi; goparK++ {
 //line jacobi.go:38
-										i := goparFirstI + goparK
+												i := goparFirstI + goparK
+												{
+//line jacobi.go:39
+													j := 1
+//line jacobi.go:39
+													goparCount := gopar.Count(j, cols-1)
+													goparApart := (!(uint(i) < uint(len(a)) && uint(i) < uint(len(b))) ||
+														gopar.Disjoint(gopar.Elements(a[i]), gopar.Elements(b[i])) ||
+														gopar.Apart(goparCount, gopar.Elements(a[i]).At(1, 1), gopar.Elements(b[i]).At(1, 1)))
+													goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+													goparDone := 0
+													if goparTask.Long(goparHi_2-goparLo_2, 5) && goparApart {
+														if uint(i) < uint(len(b)) && uint(i) < uint(len(a)) {
+															goparDone, eps = goparRelaxSIMD2(goparHi_2-goparLo_2, b[i], a[i], j+goparLo_2, eps)
+														}
+														goparTask.Vectorised(goparDone)
+													}
+//line jacobi.go:39
+													for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line jacobi.go:39
+														j := j + goparK_2
+														eps = max(eps, float32(math.Abs(float64(b[i][j]-a[i][j]))))
+														a[i][j] = b[i][j]
+													}
+												}
+											}
+											goparEpsCell.Keep(goparTask, eps)
+										})
+									}
+									if goparCall.Checking() {
+										for goparI := 1; goparI < min(goparN+1, len(a)); goparI++ {
+											goparCall.Watch(gopar.Elements(a[goparI]), a[goparI], "a[%d]", goparI)
+										}
+									}
+									if goparFusion.Begin(goparCall) {
+										if !goparFusedRowsChecked {
+											goparRows_2 := goparFusion.Rows()
+											goparRows_2.Writes(0)
+											for goparI := 0; goparI < len(b); goparI++ {
+												goparRows_2.Add(gopar.Elements(b[goparI]), goparI, 0, 0)
+											}
+											goparRows_2.Writes(1)
+											for goparI := 0; goparI < len(a); goparI++ {
+												goparRows_2.Add(gopar.Elements(a[goparI]), goparI, 0, 0)
+											}
+											goparFusedRowsChecked = goparRows_2.Apart()
+										}
+										goparFusion.Require(goparFusedRowsChecked)
+										goparCannotPanic := false
+										goparBLeast := gopar.RowLengths(b, i, goparN+i-1).Least
+										goparALeast := gopar.RowLengths(a, i, goparN+i-1).Least
+										goparCannotPanic = gopar.Modest(40, cols, i, goparN, goparBLeast, goparALeast) && 0 <= i && goparN+i <= len(b) && cols <= goparBLeast+1 && goparN+i <= len(a) && cols <= goparALeast+1
+										goparFusion.Require(goparCannotPanic)
+										goparFusion.Reads(0, gopar.Subscript(1, 1))
+										goparFusion.Reads(1, gopar.Subscript(1, 1))
+										goparFusion.Writes(1, gopar.Subscript(1, 1))
+									} else {
+//line jacobi.go:38
+										goparCall.Run()
+										for _, goparPart := range goparEpsCell.Parts() {
+											eps = max(eps, goparPart)
+										}
+//line jacobi.go:38
+										goparCall.End()
+									}
+								} else {
+//line jacobi.go:38
+									for i := i; i < rows-1; i++ {
 										{
 //line jacobi.go:39
 											j := 1
 //line jacobi.go:39
 											goparCount := gopar.Count(j, cols-1)
-											goparApart := (!(uint(i) < uint(len(a)) && uint(i) < uint(len(b))) ||
-												gopar.Disjoint(gopar.Elements(a[i]), gopar.Elements(b[i])) ||
-												gopar.Apart(goparCount, gopar.Elements(a[i]).At(1, 1), gopar.Elements(b[i]).At(1, 1)))
-											goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
 											goparDone := 0
-											if goparTask.Long(goparHi_2-goparLo_2, 5) && goparApart {
+											if goparCount >= 5 && (!(uint(i) < uint(len(a)) && uint(i) < uint(len(b))) ||
+												gopar.Disjoint(gopar.Elements(a[i]), gopar.Elements(b[i])) ||
+												gopar.Apart(goparCount, gopar.Elements(a[i]).At(1, 1), gopar.Elements(b[i]).At(1, 1))) {
 												if uint(i) < uint(len(b)) && uint(i) < uint(len(a)) {
-													goparDone, eps = goparRelaxSIMD2(goparHi_2-goparLo_2, b[i], a[i], j+goparLo_2, eps)
+													goparDone, eps = goparRelaxSIMD2(goparCount, b[i], a[i], j, eps)
 												}
-												goparTask.Vectorised(goparDone)
+											}
+											if goparDone > 0 {
+												j = j + goparDone
 											}
 //line jacobi.go:39
-											for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line jacobi.go:39
-												j := j + goparK_2
+											for j := j; j < cols-1; j++ {
 												eps = max(eps, float32(math.Abs(float64(b[i][j]-a[i][j]))))
 												a[i][j] = b[i][j]
 											}
 										}
+//line jacobi.go:43
 									}
-									goparEpsCell.Keep(goparTask, eps)
-								})
-							}
-							if goparCall.Checking() {
-								for goparI := 1; goparI < min(goparN+1, len(a)); goparI++ {
-									goparCall.Watch(gopar.Elements(a[goparI]), a[goparI], "a[%d]", goparI)
+									goparCall.End()
 								}
 							}
-//line jacobi.go:38
-							goparCall.Run()
-							for _, goparPart := range goparEpsCell.Parts() {
-								eps = max(eps, goparPart)
-							}
-//line jacobi.go:38
-							goparCall.End()
-						} else {
-//line jacobi.go:38
-							for i := i; i < rows-1; i++ {
-								{
-//line jacobi.go:39
-									j := 1
-//line jacobi.go:39
-									goparCount := gopar.Count(j, cols-1)
-									goparDone := 0
-									if goparCount >= 5 && (!(uint(i) < uint(len(a)) && uint(i) < uint(len(b))) ||
-										gopar.Disjoint(gopar.Elements(a[i]), gopar.Elements(b[i])) ||
-										gopar.Apart(goparCount, gopar.Elements(a[i]).At(1, 1), gopar.Elements(b[i]).At(1, 1))) {
-										if uint(i) < uint(len(b)) && uint(i) < uint(len(a)) {
-											goparDone, eps = goparRelaxSIMD2(goparCount, b[i], a[i], j, eps)
+							//par:parallel
+							{
+								// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
+//line jacobi.go:45
+								i := 1
+//line jacobi.go:45
+								goparN := gopar.Count(i, rows-1)
+								goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*6)
+								var goparCall *gopar.Call
+								if !goparSession.Small(goparWork) {
+									type goparLoop struct{}
+									goparCall = gopar.Start(goparLoop{}, "jacobi.go:45", goparN, goparWork)
+									goparCall.Collapse()
+									if goparN > 0 {
+										if goparRowsChecked_2 != goparN {
+											goparRows := goparCall.Rows()
+											goparRows.Writes(0)
+											for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
+												goparRows.Add(gopar.Elements(b[goparI]), goparI, 0, 0)
+											}
+											goparRows.Reads(1)
+											for goparI := 0; goparI < min(goparN+2, len(a)); goparI++ {
+												goparRows.Add(gopar.Elements(a[goparI]), goparI, 0, 0)
+											}
+											if goparRows.Apart() {
+												goparRowsChecked_2 = goparN
+											}
+										}
+										goparCall.Require(goparRowsChecked_2 == goparN)
+									}
+								}
+								goparLaunched := false
+								if gopar.Devices {
+									// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+									goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel2, OpenCL: goparOpenCLPrelude + goparRelaxKernel2, Name: "goparRelaxLoop2", Float32: true}
+									if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+										gopar.Pass(goparLaunch, goparN)
+										gopar.Pass(goparLaunch, i)
+										gopar.Pass(goparLaunch, cols)
+										goparLaunch.Steady(goparSteadySince_2)
+										goparBGrid := gopar.PassRows(goparLaunch, b)
+										gopar.Pass(goparLaunch, len(b))
+										goparLaunch.Steady(goparSteadySince_2)
+										goparAGrid := gopar.PassRows(goparLaunch, a)
+										gopar.Pass(goparLaunch, len(a))
+										goparAShortest, _ := goparAGrid.Shortest(i-1, goparN+i-2)
+										goparAShortest_2, _ := goparAGrid.Shortest(i, goparN+i-1)
+										goparAShortest_3, _ := goparAGrid.Shortest(i+1, goparN+i)
+										goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
+										goparBounded := gopar.Modest(40, cols, i, goparN, goparAShortest, goparAShortest_2, goparAShortest_3, goparBShortest)
+										goparBGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
+										goparAGrid.Reads(gopar.Within(goparBounded, i-1, goparN+i))
+										goparInBounds := goparBounded && 1 <= i && goparN+i+1 <= len(a) && cols <= goparAShortest+1 && cols <= goparAShortest_2 && cols <= goparAShortest_3+1 && goparN+i <= len(b) && cols <= goparBShortest+1
+										goparLaunch.MayFail(!goparInBounds)
+										goparDisjoint := !goparLaunch.Overlaps()
+										goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop2General")
+										goparApart := goparBounded && goparDisjoint
+										goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
+										goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+									}
+								}
+								if goparLaunched {
+									goparCall.End()
+								} else if goparCall.Parallel() {
+									goparFirstICell := gopar.Share(goparCall, i)
+									goparColsCell := gopar.Share(goparCall, cols)
+									goparBCell := gopar.Share(goparCall, b)
+									goparACell := gopar.Share(goparCall, a)
+									if goparCall.Unbound() {
+										goparCall.Bind(func(goparTask *gopar.Task) {
+											goparFirstI := goparFirstICell.Value
+											cols := goparColsCell.Value
+											b := goparBCell.Value
+											a := goparACell.Value
+											goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line jacobi.go:45
+											for goparK := goparLo; goparK < goparHi; goparK++ {
+//line jacobi.go:45
+												i := goparFirstI + goparK
+												{
+//line jacobi.go:46
+													j := 1
+//line jacobi.go:46
+													goparCount := gopar.Count(j, cols-1)
+													goparApart := (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
+														gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i-1])) ||
+														gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) &&
+														(!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
+															gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
+															gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
+																gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1))) &&
+														(!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
+															gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
+															gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1)))
+													goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+													goparDone := 0
+													if goparTask.Long(goparHi_2-goparLo_2, 8) && goparApart {
+														if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) && uint(i+1) < uint(len(a)) {
+															goparDone = goparRelaxSIMD3(goparHi_2-goparLo_2, a[i-1], a[i], a[i+1], b[i], j+goparLo_2)
+														}
+														goparTask.Vectorised(goparDone)
+													}
+//line jacobi.go:46
+													for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line jacobi.go:46
+														j := j + goparK_2
+														b[i][j] = (a[i-1][j] + a[i][j-1] + a[i][j+1] + a[i+1][j]) / 4
+													}
+												}
+											}
+										})
+									}
+									if goparCall.Checking() {
+										for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
+											goparCall.Watch(gopar.Elements(b[goparI]), b[goparI], "b[%d]", goparI)
 										}
 									}
-									if goparDone > 0 {
-										j = j + goparDone
-									}
-//line jacobi.go:39
-									for j := j; j < cols-1; j++ {
-										eps = max(eps, float32(math.Abs(float64(b[i][j]-a[i][j]))))
-										a[i][j] = b[i][j]
-									}
-								}
-//line jacobi.go:43
-							}
-							goparCall.End()
-						}
-					}
-					//par:parallel
-					{
-						// Runs on all workers, with vector instructions, unless it is short or its iterations meet in a, b.
+									if goparFusion.Add(goparCall) {
+										goparFusion.Reads(1, gopar.Subscript(0, 1))
+										goparFusion.Reads(1, gopar.Subscript(1, 1))
+										goparFusion.Reads(1, gopar.Subscript(2, 1))
+										goparFusion.Writes(0, gopar.Subscript(1, 1))
+									} else {
 //line jacobi.go:45
-						i := 1
+										goparCall.Run()
 //line jacobi.go:45
-						goparN := gopar.Count(i, rows-1)
-						goparWork := float64(goparN) * (3 + float64(max(cols-2, 0))*6)
-						var goparCall *gopar.Call
-						if !goparSession.Small(goparWork) {
-							type goparLoop struct{}
-							goparCall = gopar.Start(goparLoop{}, "jacobi.go:45", goparN, goparWork)
-							goparCall.Collapse()
-							if goparN > 0 {
-								if goparRowsChecked_2 != goparN {
-									goparRows := goparCall.Rows()
-									goparRows.Writes(0)
-									for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
-										goparRows.Add(gopar.Elements(b[goparI]), goparI, 0, 0)
+										goparCall.End()
 									}
-									goparRows.Reads(1)
-									for goparI := 0; goparI < min(goparN+2, len(a)); goparI++ {
-										goparRows.Add(gopar.Elements(a[goparI]), goparI, 0, 0)
-									}
-									if goparRows.Apart() {
-										goparRowsChecked_2 = goparN
-									}
-								}
-								goparCall.Require(goparRowsChecked_2 == goparN)
-							}
-						}
-						goparLaunched := false
-						if gopar.Devices {
-							// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel2, OpenCL: goparOpenCLPrelude + goparRelaxKernel2, Name: "goparRelaxLoop2", Float32: true}
-							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-								gopar.Pass(goparLaunch, goparN)
-								gopar.Pass(goparLaunch, i)
-								gopar.Pass(goparLaunch, cols)
-								goparLaunch.Steady(goparSteadySince_2)
-								goparBGrid := gopar.PassRows(goparLaunch, b)
-								gopar.Pass(goparLaunch, len(b))
-								goparLaunch.Steady(goparSteadySince_2)
-								goparAGrid := gopar.PassRows(goparLaunch, a)
-								gopar.Pass(goparLaunch, len(a))
-								goparAShortest, _ := goparAGrid.Shortest(i-1, goparN+i-2)
-								goparAShortest_2, _ := goparAGrid.Shortest(i, goparN+i-1)
-								goparAShortest_3, _ := goparAGrid.Shortest(i+1, goparN+i)
-								goparBShortest, _ := goparBGrid.Shortest(i, goparN+i-1)
-								goparBounded := gopar.Modest(40, cols, i, goparN, goparAShortest, goparAShortest_2, goparAShortest_3, goparBShortest)
-								goparBGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
-								goparAGrid.Reads(gopar.Within(goparBounded, i-1, goparN+i))
-								goparInBounds := goparBounded && 1 <= i && goparN+i+1 <= len(a) && cols <= goparAShortest+1 && cols <= goparAShortest_2 && cols <= goparAShortest_3+1 && goparN+i <= len(b) && cols <= goparBShortest+1
-								goparLaunch.MayFail(!goparInBounds)
-								goparDisjoint := !goparLaunch.Overlaps()
-								goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop2General")
-								goparApart := goparBounded && goparDisjoint
-								goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, cols-2), goparN)
-								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
-							}
-						}
-						if goparLaunched {
-							goparCall.End()
-						} else if goparCall.Parallel() {
-							goparFirstICell := gopar.Share(goparCall, i)
-							goparColsCell := gopar.Share(goparCall, cols)
-							goparBCell := gopar.Share(goparCall, b)
-							goparACell := gopar.Share(goparCall, a)
-							if goparCall.Unbound() {
-								goparCall.Bind(func(goparTask *gopar.Task) {
-									goparFirstI := goparFirstICell.Value
-									cols := goparColsCell.Value
-									b := goparBCell.Value
-									a := goparACell.Value
-									goparLo, goparHi := goparTask.Lo, goparTask.Hi
+								} else {
+									if goparFusion.Open() {
 //line jacobi.go:45
-									for goparK := goparLo; goparK < goparHi; goparK++ {
+										goparFusion.Run()
+										{
+											goparCall := goparFusion.Next()
+//line jacobi.go:40
+											goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
+											for _, goparPart := range goparEpsCell.Parts() {
+//line jacobi.go:40
+												eps = max(eps, goparPart)
+											}
+//line jacobi.go:38
+											goparCall.End()
+										}
+									}
 //line jacobi.go:45
-										i := goparFirstI + goparK
+									for i := i; i < rows-1; i++ {
 										{
 //line jacobi.go:46
 											j := 1
 //line jacobi.go:46
 											goparCount := gopar.Count(j, cols-1)
-											goparApart := (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
+											goparDone := 0
+											if goparCount >= 8 && (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
 												gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i-1])) ||
 												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) &&
 												(!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
@@ -405,75 +502,48 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 														gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1))) &&
 												(!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
 													gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
-													gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1)))
-											goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-											goparDone := 0
-											if goparTask.Long(goparHi_2-goparLo_2, 8) && goparApart {
+													gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
 												if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) && uint(i+1) < uint(len(a)) {
-													goparDone = goparRelaxSIMD3(goparHi_2-goparLo_2, a[i-1], a[i], a[i+1], b[i], j+goparLo_2)
+													goparDone = goparRelaxSIMD3(goparCount, a[i-1], a[i], a[i+1], b[i], j)
 												}
-												goparTask.Vectorised(goparDone)
+											}
+											if goparDone > 0 {
+												j = j + goparDone
 											}
 //line jacobi.go:46
-											for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line jacobi.go:46
-												j := j + goparK_2
+											for j := j; j < cols-1; j++ {
 												b[i][j] = (a[i-1][j] + a[i][j-1] + a[i][j+1] + a[i+1][j]) / 4
 											}
 										}
-									}
-								})
-							}
-							if goparCall.Checking() {
-								for goparI := 1; goparI < min(goparN+1, len(b)); goparI++ {
-									goparCall.Watch(gopar.Elements(b[goparI]), b[goparI], "b[%d]", goparI)
-								}
-							}
-//line jacobi.go:45
-							goparCall.Run()
-//line jacobi.go:45
-							goparCall.End()
-						} else {
-//line jacobi.go:45
-							for i := i; i < rows-1; i++ {
-								{
-//line jacobi.go:46
-									j := 1
-//line jacobi.go:46
-									goparCount := gopar.Count(j, cols-1)
-									goparDone := 0
-									if goparCount >= 8 && (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
-										gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i-1])) ||
-										gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) &&
-										(!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
-											gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
-											gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
-												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1))) &&
-										(!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
-											gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
-											gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
-										if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) && uint(i+1) < uint(len(a)) {
-											goparDone = goparRelaxSIMD3(goparCount, a[i-1], a[i], a[i+1], b[i], j)
-										}
-									}
-									if goparDone > 0 {
-										j = j + goparDone
-									}
-//line jacobi.go:46
-									for j := j; j < cols-1; j++ {
-										b[i][j] = (a[i-1][j] + a[i][j-1] + a[i][j+1] + a[i+1][j]) / 4
-									}
-								}
 //line jacobi.go:49
+									}
+									goparCall.End()
+								}
 							}
-							goparCall.End()
+							if goparFusion.Open() {
+//line jacobi.go:45
+								goparFusion.Run()
+								{
+									goparCall := goparFusion.Next()
+//line jacobi.go:40
+									goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
+									for _, goparPart := range goparEpsCell.Parts() {
+//line jacobi.go:40
+										eps = max(eps, goparPart)
+									}
+//line jacobi.go:38
+									goparCall.End()
+								}
+//line jacobi.go:45
+								goparFusion.Next().End()
+							}
 						}
-					}
 //line jacobi.go:50
-				}
-				fmt.Printf("IT = %4d   EPS = %.7E\n", it, eps)
-				if eps < tol {
-					break
+					}
+					fmt.Printf("IT = %4d   EPS = %.7E\n", it, eps)
+					if eps < tol {
+						break
+					}
 				}
 			}
 		}

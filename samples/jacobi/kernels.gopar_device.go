@@ -289,6 +289,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define truncf trunc
 #define rintf rint
 #define copysignf copysign
+#define fmaf fma
 #define atomicAdd atomic_add
 #define atomicAnd atomic_and
 #define atomicOr atomic_or
