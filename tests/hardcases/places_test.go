@@ -2,6 +2,7 @@ package hardcases
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 type places struct {
 	required, allowed []harness.Category
 	vector            bool
+	// fused lists whether a loop that is always split runs interleaved with others, if the comment says.
+	fused map[bool]bool
 }
 
 var runsComment = regexp.MustCompile(`^ runs: ([^;]+)`)
@@ -24,13 +27,15 @@ func parsePlaces(t *testing.T, loop harness.Loop) places {
 	if match == nil {
 		t.Fatalf(`%s lacks a "runs:" comment`, loop.Name())
 	}
-	var p places
+	p := places{fused: map[bool]bool{}}
 	for word := range strings.FieldsSeq(match[1]) {
 		word, optional := strings.CutSuffix(word, "?")
 		category := harness.Category(word)
 		switch word {
 		case "nested":
 			continue
+		case "fused", "unfused":
+			p.fused[word == "fused"], category = true, harness.CPU
 		case "vector":
 			category, p.vector = harness.CPU, true
 		case "cpu", "seq":
@@ -68,6 +73,18 @@ func checkPlaces(t *testing.T, loop harness.Loop, translated []outcome, bestSIMD
 		for _, category := range categories(short) {
 			if category != harness.CPU && !slices.Contains(want.allowed, category) {
 				problems.add(o, "%s ran as %q at a short length", name, category)
+			}
+		}
+
+		if len(want.fused) > 0 && o.config.Setting("GOPAR_SPLIT") == "always" {
+			fused := map[bool]bool{}
+			for _, event := range long {
+				if event.Category == harness.CPU {
+					fused[event.Args.Fused > 0] = true
+				}
+			}
+			if !maps.Equal(fused, want.fused) {
+				problems.add(o, "%s ran fused: %v, unfused: %v", name, fused[true], fused[false])
 			}
 		}
 

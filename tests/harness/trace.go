@@ -33,6 +33,7 @@ type EventArgs struct {
 	Iterations uint64 `json:"iterations"`
 	Workers    int    `json:"workers"`
 	SIMD       string `json:"simd"`
+	Fused      int    `json:"fused"`
 	Bytes      int64  `json:"bytes"`
 	Team       int    `json:"team"`
 }
