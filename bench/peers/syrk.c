@@ -3,7 +3,8 @@
 // at a time, so that each load of the panel serves several sums.
 #include "bench.h"
 
-enum { block_rows = 4, block_cols = 3 * VECTOR_BYTES / sizeof(double) };
+// The sums take 12 of 16 registers, or 24 of 32.
+enum { block_rows = 6, block_cols = VECTOR_BYTES / 16 * VECTOR_BYTES / sizeof(double) };
 
 static long smaller(long a, long b) { return a < b ? a : b; }
 
@@ -16,7 +17,7 @@ static void update_block(double *restrict c, const double *restrict a, const dou
 		rows[i] = a + smaller(i0 + i, n - 1) * m;
 	double sum[block_rows][block_cols] = {0};
 	for (long k = 0; k < m; k++) {
-#pragma GCC unroll 4
+#pragma GCC unroll 6
 		for (int i = 0; i < block_rows; i++) {
 #pragma omp simd
 			for (int j = 0; j < block_cols; j++)
