@@ -80,10 +80,10 @@ func (b *batch) report(t *testing.T, n *nestgen.Nest, problem func() string) {
 	}
 	b.reported[n] = true
 	if len(b.reported) > maxReports {
-		t.Errorf("-seed %d -nest %d fails too (%s)", *seed, n.Number, n.Label())
+		t.Errorf("%s fails too (%s)", flagsFor(n), n.Label())
 		return
 	}
-	t.Errorf("-seed %d -nest %d, at %s: %s\n\n%s", *seed, n.Number, b.LoopName(n), problem(), n.Source(b.variant))
+	t.Errorf("%s, at %s: %s\n\n%s", flagsFor(n), b.LoopNames(n), problem(), n.Source(b.variant))
 }
 
 // A run is what a batch's program printed under one configuration.
@@ -117,11 +117,15 @@ func (b *batch) runTraced(t *testing.T, config configuration, shares tally) *run
 	if len(config.paths) == 0 {
 		return b.run(t, config.Config)
 	}
-	result, events := b.module.Build(t, ".", config.Config).Trace(t)
+	result, trace := b.module.Build(t, ".", config.Config).Trace(t)
 	r := b.finished(t, config.Config, result)
-	loops := harness.ByLoop(events)
+	loops := harness.ByLoop(trace)
 	for _, n := range b.Nests {
-		shares.count(config, n, loops[b.LoopName(n)])
+		var events []harness.Event
+		for _, name := range b.LoopNames(n) {
+			events = append(events, loops[name]...)
+		}
+		shares.count(config, n, events)
 	}
 	return r
 }
@@ -133,8 +137,8 @@ func (b *batch) finished(t *testing.T, config harness.Config, result harness.Res
 	for _, n := range b.Nests {
 		for _, trial := range n.Trials {
 			if _, ok := r.outcomes[trial.ID]; !ok {
-				t.Fatalf("-seed %d -nest %d: %s ended with status %d in round %d\n\n%s\n%s",
-					*seed, n.Number, config, result.ExitCode, trial.ID.Round, n.Source(b.variant), result.Stderr)
+				t.Fatalf("%s: %s ended with status %d in round %d\n\n%s\n%s",
+					flagsFor(n), config, result.ExitCode, trial.ID.Round, n.Source(b.variant), result.Stderr)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func devicePath(device harness.Config) codePath {
 
 // sameBitsButForArrays lets only the float reductions of arrays differ from the CPU's.
 func sameBitsButForArrays(b probe.Buffer, want, got probe.Contents) bool {
-	if len(want.Bits) > 1 {
+	if b.Binned {
 		return allowRounding(b, want, got)
 	}
 	return sameBits(b, want, got)
@@ -37,7 +37,7 @@ func TestRandomNestsOnDevices(t *testing.T) {
 	all := numbers()
 	for numbers := range slices.Chunk(all[:min(len(all), *deviceNests)], batchSize) {
 		t.Run(fmt.Sprint("from", numbers[0]), func(t *testing.T) {
-			b := translate(t, draw(numbers, nestgen.Profiles), nestgen.InRegion)
+			b := translate(t, draw(numbers, profiles(t)), nestgen.InRegion)
 			if len(b.Nests) == 0 {
 				return
 			}

@@ -9,6 +9,7 @@
 //	go test ./tests/randomnests                     # the usual few hundred
 //	go test ./tests/randomnests -run RandomNests -v -timeout 0 -seed 7 -nests 20000
 //	go test ./tests/randomnests -run RandomNests -v -seed 7 -nest 1234 -keep
+//	go test ./tests/randomnests -run RandomNests -v -profiles product -nests 200
 //
 // To try a CPU that is only at hand elsewhere, -bundle DIR writes each batch as
 // a static translated program, beside the output that it must print under any

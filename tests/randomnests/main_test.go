@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -13,14 +14,15 @@ import (
 )
 
 var (
-	seed      = flag.Uint64("seed", 1, "the seed of the random nests")
-	nestCount = flag.Int("nests", 400, "how many nests to draw")
-	onlyNest  = flag.Int("nest", -1, "run only the nest with this number")
-	bundleDir = flag.String("bundle", "", "write the translated programs and their expected output to this `folder`")
+	seed         = flag.Uint64("seed", 1, "the seed of the random nests")
+	nestCount    = flag.Int("nests", 560, "how many nests to draw")
+	onlyNest     = flag.Int("nest", -1, "run only the nest with this number")
+	onlyProfiles = flag.String("profiles", "", "draw only from the profiles whose names match this `regexp`")
+	bundleDir    = flag.String("bundle", "", "write the translated programs and their expected output to this `folder`")
 )
 
 // batchSize spreads the cost of starting the tools, yet keeps the compiler's memory small.
-const batchSize = 400
+const batchSize = 280
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
@@ -35,6 +37,29 @@ func numbers() (numbers []int) {
 	return numbers
 }
 
+// profiles lists those that the flags ask for.
+func profiles(t *testing.T) []*nestgen.Profile {
+	t.Helper()
+	filter, err := regexp.Compile(*onlyProfiles)
+	if err != nil {
+		t.Fatal("-profiles:", err)
+	}
+	selected := slices.DeleteFunc(slices.Clone(nestgen.Profiles), func(p *nestgen.Profile) bool { return !filter.MatchString(p.Name) })
+	if len(selected) == 0 {
+		t.Fatalf("no profile matches %q", *onlyProfiles)
+	}
+	return selected
+}
+
+// flagsFor spells the flags that run n alone.
+func flagsFor(n *nestgen.Nest) string {
+	flags := fmt.Sprintf("-seed %d -nest %d", *seed, n.Number)
+	if *onlyProfiles != "" {
+		flags += fmt.Sprintf(" -profiles '%s'", *onlyProfiles)
+	}
+	return flags
+}
+
 func draw(numbers []int, profiles []*nestgen.Profile) (nests []*nestgen.Nest) {
 	for _, number := range numbers {
 		nests = append(nests, nestgen.Generate(*seed, number, profiles))
@@ -45,7 +70,7 @@ func draw(numbers []int, profiles []*nestgen.Profile) (nests []*nestgen.Nest) {
 // inBatches runs a subtest for each batch of the nests that the flags ask for.
 func inBatches(t *testing.T, test func(*testing.T, []*nestgen.Nest)) {
 	for numbers := range slices.Chunk(numbers(), batchSize) {
-		t.Run(fmt.Sprint("from", numbers[0]), func(t *testing.T) { test(t, draw(numbers, nestgen.Profiles)) })
+		t.Run(fmt.Sprint("from", numbers[0]), func(t *testing.T) { test(t, draw(numbers, profiles(t))) })
 	}
 }
 

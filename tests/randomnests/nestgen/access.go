@@ -2,6 +2,7 @@ package nestgen
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -136,7 +137,7 @@ func (b *builder) element(a *array, subscripts []string) string {
 		}
 	}
 	if a.layout == records {
-		element += pick(b.Rand, ".X", ".Y", ".Z")
+		element += pick(b.Rand, a.record.selectors...)
 	}
 	return element
 }
@@ -164,10 +165,10 @@ func (b *builder) store(a *array, x string) {
 	}
 }
 
-// inScope picks one of the arrays whose subscripts can be spelled here, or nil.
+// inScope picks one of the arrays of numbers whose subscripts can be spelled here, or nil.
 func (b *builder) inScope(arrays []*array) *array {
 	arrays = slices.DeleteFunc(slices.Clone(arrays), func(a *array) bool {
-		return slices.ContainsFunc(a.axes, func(x axis) bool { return x.loop.depth >= len(b.open) })
+		return a.elem.kind == reflect.Bool || slices.ContainsFunc(a.axes, func(x axis) bool { return x.loop.depth >= len(b.open) })
 	})
 	if len(arrays) == 0 {
 		return nil
@@ -208,7 +209,7 @@ func (b *builder) dedicatedInput(t elemType, fill probe.Fill) (*array, string) {
 
 // indexInput spells a value from 0 up to limit that depends on the data.
 func (b *builder) indexInput(limit int) string {
-	a, index := b.dedicatedInput(pick(b.Rand, intType, int32Type), probe.Indices)
+	a, index := b.dedicatedInput(b.indexType(), probe.Indices)
 	a.buffer.update(func(_ int, m *probe.Buffer) { m.Limit = limit })
 	return index
 }

@@ -16,7 +16,7 @@ const (
 	rows                  // [][]T
 	fixed                 // *[R][C]T
 	inGrid                // *grid[T]
-	records               // []record[T], with pitches
+	records               // a slice of one of the recordTypes, with pitches
 )
 
 // An axis is one subscript: stride*index + offset. With no loop it is the constant offset.
@@ -46,19 +46,21 @@ type shape struct {
 // An array is a parameter with elements, and where they lie.
 type array struct {
 	shape
-	name    string
-	elem    elemType
-	buffer  *buffer
-	start   perRound
-	pitches []perRound    // the room that each axis has
-	slots   [rounds][]int // see probe.View.Rows
-	missing perRound      // elements cut off the end of a flat slice
-	viewed  bool          // its row view is declared
+	name      string
+	elem      elemType
+	buffer    *buffer
+	start     perRound
+	pitches   []perRound          // the room that each axis has
+	slots     [rounds][]int       // see probe.View.Rows
+	missing   perRound            // elements cut off the end of a flat slice
+	shortRows [rounds]map[int]int // see probe.View.ShortRows
+	record    recordType          // with the layout records
+	viewed    bool                // its row view is declared
 }
 
 // newArray adds a parameter with memory of its own.
 func (b *builder) newArray(prefix string, t elemType, s shape) *array {
-	a := &array{shape: s, name: b.fresh(prefix), elem: t}
+	a := &array{shape: s, name: b.fresh(prefix), elem: t, record: pick(b.Rand, recordTypes...)}
 	a.buffer = b.newBuffer(a.name, t)
 	a.start = eachRound(func(int) int { return b.IntN(9) }) // any alignment
 	for _, x := range s.axes {
@@ -111,7 +113,7 @@ func (a *array) goType() string {
 	case inGrid:
 		return "*grid[" + a.elem.name + "]"
 	case records:
-		return "[]record[" + a.elem.name + "]"
+		return "[]" + fmt.Sprintf(a.record.format, a.elem)
 	default:
 		return "[]" + a.elem.name
 	}
@@ -151,7 +153,7 @@ func (a *array) arg(round int) probe.Arg {
 			v.Extents = append(v.Extents, x.extent(round))
 			v.Strides = append(v.Strides, a.stride(d, round))
 		}
-		v.Rows = a.slots[round]
+		v.Rows, v.ShortRows = a.slots[round], a.shortRows[round]
 	} else {
 		v.Extents = []int{(span.To-span.From)/a.stride(last, round) - a.missing[round]}
 		v.Pitch = a.pitches[last][round]
@@ -176,6 +178,18 @@ func (b *builder) alias(a *array) *array {
 	twin.name, twin.viewed = b.fresh("in"), false
 	b.addArrayParams(&twin)
 	return &twin
+}
+
+// over returns a with some of its loops replaced. It is still the same parameter.
+func (a *array) over(loops map[*loop]*loop) *array {
+	same := *a
+	same.axes, same.viewed = slices.Clone(a.axes), false
+	for d, x := range same.axes {
+		if l, ok := loops[x.loop]; ok {
+			same.axes[d].loop = l
+		}
+	}
+	return &same
 }
 
 // unitAxes has a plain subscript for each loop.
@@ -203,10 +217,10 @@ func (b *builder) drawShape(loops []*loop) shape {
 	if len(loops) < 3 {
 		layouts = append(layouts, inGrid)
 	}
-	if b.has(Strides) {
-		layouts = append(layouts, records)
-	}
 	s.layout = pick(b.Rand, layouts...)
+	if b.maybe(Strides, 14) {
+		s.layout = records
+	}
 	s.path = b.drawPath(s)
 	s.tight = b.chance(50) && slices.Equal(s.axes, unitAxes(loops))
 	return s

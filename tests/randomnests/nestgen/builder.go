@@ -26,6 +26,9 @@ type builder struct {
 	serial   int
 	hasChain bool // an inner loop carries a dependence
 
+	innermost func()  // draws the innermost body
+	leaves    []value // if any, all that expressions are made of
+
 	accumulator value         // what the innermost loop folds into, if anything
 	faults      [rounds][]int // the indices of the annotated loop that panic or cancel
 }
@@ -47,10 +50,15 @@ func (b *builder) chance(percent int) bool { return b.IntN(100) < percent }
 
 func (b *builder) between(low, high int) int { return low + b.IntN(high-low+1) }
 
-func (b *builder) has(f Features) bool { return b.profile.Features&f == f }
+func (b *builder) has(f Features) bool { return (b.profile.Features|b.profile.Favoured)&f == f }
 
 // maybe is a chance that only profiles with the feature get.
-func (b *builder) maybe(f Features, percent int) bool { return b.has(f) && b.chance(percent) }
+func (b *builder) maybe(f Features, percent int) bool {
+	if b.profile.Favoured&f != 0 {
+		percent = min(3*percent, max(percent, 60))
+	}
+	return b.has(f) && b.chance(percent)
+}
 
 // stopsEarly reports whether the loop will panic or be cancelled.
 func (b *builder) stopsEarly() bool { return b.hazard != nil && b.hazard.Effect != Dependence }
@@ -77,14 +85,23 @@ func (b *builder) declare(name string, t elemType) {
 
 func (b *builder) build() {
 	b.chooseMainType()
-	b.chooseLoops()
+	b.kernel.loops = []*annotatedLoop{{}}
 	b.block = &b.kernel.before
-	b.drawLoop(b.loops[0])
-	b.kernel.outer = b.loops[0]
-	b.drawClauses()
-	if b.stopsEarly() {
-		b.excuseLateIterations()
+	if b.profile.build != nil {
+		b.profile.build(b)
+		return
 	}
+	b.chooseLoops()
+	b.innermost = b.drawInnermostBody
+	b.drawLoop(b.loops[0])
+	b.drawClauses()
+	b.finishLoop()
+}
+
+// finishLoop makes the loops that were drawn the kernel's last annotated one.
+func (b *builder) finishLoop() {
+	b.kernel.last().loop = b.loops[0]
+	b.excuseLateIterations()
 }
 
 // drawLoop draws l's header and body, with the loops inside.
@@ -102,7 +119,7 @@ func (b *builder) drawLoop(l *loop) {
 		if l.depth+1 < len(b.loops) {
 			b.drawOuterBody(b.loops[l.depth+1])
 		} else {
-			b.drawInnermostBody()
+			b.innermost()
 		}
 	})
 	b.open, b.block = b.open[:l.depth], outside
@@ -124,9 +141,9 @@ func (b *builder) drawClauses() {
 // addClause puts a clause on the parallel line, or on a line of its own.
 func (b *builder) addClause(format string, args ...any) {
 	if b.chance(60) {
-		b.kernel.clauses.add(format, args...)
+		b.kernel.last().clauses.add(format, args...)
 	} else {
-		b.kernel.directives.add("//par:"+format, args...)
+		b.kernel.last().directives.add("//par:"+format, args...)
 	}
 }
 

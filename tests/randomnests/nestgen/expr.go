@@ -150,14 +150,18 @@ func (b *builder) convert(v value, t elemType) string {
 
 // leaf draws a value, most often of type t.
 func (b *builder) leaf(t elemType) value {
+	if len(b.leaves) > 0 {
+		return pick(b.Rand, b.leaves...)
+	}
+	if b.maybe(Gathers, 6) {
+		return b.gather(t)
+	}
 	input, output := b.inScope(b.inputs), b.inScope(b.outputs)
 	switch roll := b.IntN(100); {
 	case roll < 8:
 		return value{pick(b.Rand, b.open...).useIndex(), intType}
 	case roll < 18:
-		name := b.fresh("c")
-		b.smallParam(name, t.name, b.newBuffer(name, t), always(0))
-		return value{name, t}
+		return b.scalarParam(t)
 	case roll < 30 && len(b.locals) > 0:
 		return pick(b.Rand, b.locals...)
 	case roll >= 30 && roll < 37 && output != nil:
@@ -165,9 +169,6 @@ func (b *builder) leaf(t elemType) value {
 	case roll >= 37 && roll < 46 && output != nil:
 		same := b.alias(output)
 		return b.load(same, same.own())
-	case roll >= 46 && roll < 52 && b.has(Gathers):
-		length := b.between(1, 40)
-		return value{fmt.Sprintf("%s[%s]", b.table("table", t, length).name, bare(b.indexInput(length))), t}
 	case input == nil || b.chance(100-25*len(b.inputs)):
 		if b.chance(15) {
 			t = b.anyType()
@@ -187,6 +188,9 @@ func (b *builder) someOpenLoops() []*loop {
 }
 
 func (b *builder) condition() string {
+	if b.maybe(Booleans, 12) {
+		return b.flagCondition()
+	}
 	t := b.usualType()
 	switch roll := b.IntN(100); {
 	case roll < 15 && b.has(Branches):

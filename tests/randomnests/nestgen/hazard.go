@@ -114,6 +114,12 @@ func (b *builder) matrixAxes() []axis {
 
 func (b *builder) plantSharedRows() {
 	a := b.victim(shape{layout: rows, axes: b.matrixAxes()})
+	b.shareRows(a)
+	b.stir(b.element(a, a.own()))
+}
+
+// shareRows gives some iterations of the annotated loop the same row of a.
+func (b *builder) shareRows(a *array) {
 	a.placeRows(func(round int, slots []int) {
 		indices := b.open[0].indices(round)
 		if len(indices) < 2 {
@@ -125,7 +131,6 @@ func (b *builder) plantSharedRows() {
 			slots[indices[order[0]]] = slots[indices[order[1]]]
 		}
 	})
-	b.stir(b.element(a, a.own()))
 }
 
 func (b *builder) plantShortPitch() {

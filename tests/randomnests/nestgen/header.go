@@ -64,6 +64,9 @@ func (l *loop) source() lines {
 
 // drawHeader also emits what must be declared before the loop.
 func (b *builder) drawHeader(l *loop) {
+	if l.header != "" { // a sequence draws its own
+		return
+	}
 	forms := []func(*loop){b.rangeInt, b.rangeInt, b.countUp, b.countUp, b.rangeSlice}
 	if l.depth+1 < len(b.loops) || b.has(InnerHeaders) {
 		forms = append(forms, b.stepUp, b.countDown, b.otherCounter, b.withOffset)

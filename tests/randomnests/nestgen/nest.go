@@ -15,6 +15,9 @@
 // It is clean by construction: the subscripts of a store are distinct for
 // distinct iterations of the annotated loop, and nothing else reads what it
 // writes. A [Hazard] is then planted as one more statement.
+//
+// Two families have a form of their own: products, which have three loops and
+// can be tiled, and sequences of annotated loops, which can be fused.
 package nestgen
 
 import (
@@ -23,7 +26,7 @@ import (
 	"github.com/gopar/gopar/tests/randomnests/probe"
 )
 
-// A Nest is a kernel with one annotated loop, and the calls to make to it.
+// A Nest is a kernel with one or more annotated loops, and the calls to make to it.
 type Nest struct {
 	Number  int
 	Profile *Profile

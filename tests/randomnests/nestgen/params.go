@@ -31,6 +31,10 @@ func (m *buffer) markOrderSensitive() {
 	m.update(func(_ int, b *probe.Buffer) { b.OrderSensitive = true })
 }
 
+func (m *buffer) markBinned() {
+	m.update(func(_ int, b *probe.Buffer) { b.Binned = true })
+}
+
 // view reserves a span of the buffer.
 func (m *buffer) view(round int, span probe.Span) *probe.View {
 	b := &m.rounds[round]
@@ -61,6 +65,13 @@ func (b *builder) smallParam(name, typ string, m *buffer, at perRound) {
 	b.addParam(name, typ, func(round int) probe.Arg {
 		return probe.Arg{View: m.view(round, probe.Span{From: at[round], To: at[round] + binCount})}
 	})
+}
+
+// scalarParam adds a parameter that is one number.
+func (b *builder) scalarParam(t elemType) value {
+	name := b.fresh("c")
+	b.smallParam(name, t.name, b.newBuffer(name, t), always(0))
+	return value{name, t}
 }
 
 // cell adds a parameter through which a variable's final value gets out.

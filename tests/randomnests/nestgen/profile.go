@@ -11,7 +11,10 @@ type Profile struct {
 	Weight   int // its share of the nests, relative to the other profiles
 	MaxDepth int
 	Features Features
+	Favoured Features  // more features, which are much more frequent than usual
 	Hazards  []*Hazard // each nest gets one; none means clean nests
+
+	build func(*builder) // draws a nest of a special form
 }
 
 // Features is a set of things that a nest may contain, beyond unit-stride
@@ -21,39 +24,64 @@ type Features uint
 
 // The features.
 const (
-	AllIntegers    Features = 1 << iota // 8- and 16-bit, unsigned and int elements
+	AllIntegers    Features = 1 << iota // unsigned and int elements
+	NarrowIntegers                      // 8- and 16-bit elements
+	Booleans                            // as elements
 	BitOperations                       // with shifts, and their reductions
 	Division                            // of integers
 	Rounding                            // the exact math functions beyond Abs and Sqrt
 	Branches                            // if and else around stores, continue, switch
 	Helpers                             // functions and methods
 	Strides                             // strided, mirrored or transposed access, and slices of structs
-	Gathers                             // reads through an index array
+	Gathers                             // reads and writes through an index array
 	Pointers                            // to elements
 	InnerHeaders                        // any header on the innermost loop
 	InnerChains                         // accumulations and recurrences along an inner loop
 	Privates                            // variables declared outside the nest
 	WideReductions                      // on arrays and booleans, minloc and maxloc
+	InnerLoops                          // sequential ones in the innermost body, of any count, with break and continue
+	Rows                                // sums along the rows of sparse and dense matrices, declared or not
+	Obstacles                           // to tiling a product, or to fusing a sequence
 
 	allFeatures = 1<<iota - 1
 )
 
 // The clean profiles.
 var (
-	General = &Profile{Name: "general", Weight: 36, MaxDepth: 3, Features: allFeatures}
-	Vector  = &Profile{Name: "vector", Weight: 28, MaxDepth: 3}
+	General = &Profile{Name: "general", Weight: 28, MaxDepth: 3, Features: allFeatures}
+	Vector  = &Profile{Name: "vector", Weight: 16, MaxDepth: 3}
+
+	// These are for vector code too.
+	Looping = &Profile{Name: "looping", Weight: 10, MaxDepth: 2, Features: Branches | BitOperations, Favoured: InnerLoops}
+	Memory  = &Profile{Name: "memory", Weight: 12, MaxDepth: 2, Features: Branches | BitOperations | AllIntegers,
+		Favoured: NarrowIntegers | Booleans | Strides | Gathers}
+
+	RowSums = &Profile{Name: "row sums", Weight: 4, MaxDepth: 1, Features: AllIntegers | Branches, Favoured: Rows}
+
+	Product    = &Profile{Name: "product", Weight: 10, Features: AllIntegers, build: (*builder).buildProduct}
+	AnyProduct = &Profile{Name: "any product", Weight: 5, Features: allFeatures, build: (*builder).buildProduct}
+
+	Sequence    = &Profile{Name: "sequence", Weight: 10, MaxDepth: 2, build: (*builder).buildSequence}
+	AnySequence = &Profile{Name: "any sequence", Weight: 5, MaxDepth: 2, Features: allFeatures &^ (Privates | InnerChains),
+		build: (*builder).buildSequence}
 )
 
 // Profiles is the usual mix.
 var Profiles = []*Profile{
-	General,
-	Vector,
+	General, Vector, Looping, Memory, RowSums, Product, AnyProduct, Sequence, AnySequence,
 	General.planted(6, StaticDependences),
 	General.planted(7, RunTimeDependences),
 	General.planted(8, slices.Concat(Panics, Cancels)),
 	Vector.planted(1, StaticDependences),
 	Vector.planted(9, RunTimeDependences),
 	Vector.planted(5, Panics),
+	Looping.planted(2, slices.Concat(RunTimeDependences, Panics)),
+	Memory.planted(2, slices.Concat(RunTimeDependences, Panics)),
+	Memory.planted(2, GatherPanics),
+	RowSums.planted(1, SparsePanics),
+	Product.planted(2, ProductDependences),
+	Product.planted(2, ProductPanics),
+	Sequence.planted(3, Panics),
 }
 
 func (p Profile) planted(weight int, hazards []*Hazard) *Profile {

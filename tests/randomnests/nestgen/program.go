@@ -21,8 +21,9 @@ type Program struct {
 
 // A site is where a kernel stands.
 type site struct {
-	file              string
-	first, loop, last int // lines
+	file        string
+	first, last int   // lines
+	loops       []int // the lines of the annotated ones
 }
 
 // NewProgram writes the nests out.
@@ -55,11 +56,10 @@ func (p *Program) addFile(nests []*Nest, v Variant) {
 	for _, n := range nests {
 		text += "\n"
 		source, first := n.Source(v), strings.Count(text, "\n")+1
-		directive := max(0, strings.LastIndex(source, "//par:"))
 		p.sites[n] = site{
 			file:  name,
 			first: first,
-			loop:  first + strings.Count(source[:directive], "\n") + 1,
+			loops: loopLines(source, first),
 			last:  first + strings.Count(source, "\n") - 1,
 		}
 		text += source
@@ -67,9 +67,26 @@ func (p *Program) addFile(nests []*Nest, v Variant) {
 	p.Files[name] = text
 }
 
-// LoopName returns the name of n's annotated loop in a trace.
-func (p *Program) LoopName(n *Nest) string {
-	return fmt.Sprintf("%s:%d", p.sites[n].file, p.sites[n].loop)
+// loopLines finds the outermost annotated loops in a source that starts at the given line.
+func loopLines(source string, line int) (found []int) {
+	annotated := false
+	for text := range strings.Lines(source) {
+		text = strings.TrimSpace(text)
+		if annotated && strings.HasPrefix(text, "for ") {
+			found, annotated = append(found, line), false
+		}
+		annotated = annotated || strings.HasPrefix(text, parallelDirective)
+		line++
+	}
+	return found
+}
+
+// LoopNames returns the names of n's annotated loops in a trace.
+func (p *Program) LoopNames(n *Nest) (names []string) {
+	for _, line := range p.sites[n].loops {
+		names = append(names, fmt.Sprintf("%s:%d", p.sites[n].file, line))
+	}
+	return names
 }
 
 // NestAt returns the nest that holds a line, or nil.

@@ -47,9 +47,11 @@ func (b *builder) drawTarget(t elemType) target {
 	switch inMemory := !b.stopsEarly(); {
 	case inMemory && b.maybe(WideReductions, 15):
 		bins := b.table("bins", t, binCount)
+		bins.buffer.markBinned()
 		return target{bins.name, fmt.Sprintf("%s[%s]", bins.name, b.bin()), t, bins.buffer}
 	case b.maybe(WideReductions, 12):
 		name, m := b.outerCopy("bins", fmt.Sprintf("[%d]%s", binCount, t), t)
+		m.markBinned()
 		return target{name, fmt.Sprintf("%s[%s]", name, b.bin()), t, m}
 	case b.chance(10):
 		name, m := b.outerCopy("totals", "record["+t.name+"]", t)
@@ -74,7 +76,7 @@ func (b *builder) bin() string {
 func (b *builder) declareReduction(operator, variable string) {
 	switch roll := b.IntN(100); {
 	case roll < 60:
-		b.kernel.directives.add("//par:reduction %s(%s)", operator, variable)
+		b.kernel.last().directives.add("//par:reduction %s(%s)", operator, variable)
 	case roll < 80:
 		b.addClause("reduction(%s(%s))", operator, variable)
 	case operator == "sum":
@@ -169,7 +171,7 @@ func (b *builder) drawLocation(t elemType) {
 	where, whereCell := b.outerVariable("where", intType)
 	bestCell.markOrderSensitive()
 	whereCell.markOrderSensitive()
-	b.kernel.directives.add("//par:reduction %sloc(%s, %s)", operator, best, where)
+	b.kernel.last().directives.add("//par:reduction %sloc(%s, %s)", operator, best, where)
 	x, comparison := b.candidate(t, operator)
 	b.emit("if %s %s %s {", x, comparison, best)
 	b.emit(pick(b.Rand, "%s, %s = %s, %s", "%[1]s = %[3]s\n%[2]s = %[4]s"), best, where, x, bare(pick(b.Rand, b.open...).useIndex()))

@@ -14,11 +14,23 @@ type kernel struct {
 	params       []param
 	result       string
 	before       lines
-	clauses      lines // on the parallel line
-	directives   lines // below it
-	outer        *loop
+	loops        []*annotatedLoop
+	region       bool // the loops form one
+	repeated     bool // the loops run twice
 	after        lines
 }
+
+// An annotatedLoop is an outermost loop with its directives.
+type annotatedLoop struct {
+	*loop
+	before     lines // statements between it and the loop before
+	clauses    lines // on the parallel line
+	directives lines // below it
+	vouched    bool  // it has the independent clause
+}
+
+// last is the loop that is being drawn.
+func (k *kernel) last() *annotatedLoop { return k.loops[len(k.loops)-1] }
 
 // A Variant is a way to write a nest out.
 type Variant int
@@ -29,7 +41,7 @@ const (
 	Annotated Variant = iota
 	// Vouched adds the independent clause, true or not.
 	Vouched
-	// Reversed is plain Go that runs the annotated loop's iterations last to
+	// Reversed is plain Go that runs each annotated loop's iterations last to
 	// first. It cannot express a cancel.
 	Reversed
 	// InRegion makes the nest's function a region.
@@ -63,7 +75,7 @@ func (n *Nest) Source(v Variant) string {
 		text.add("//par:region")
 	}
 	text.add("func %s%s(%s) %s {", n.name(), typeParams, strings.Join(params, ", "), k.result)
-	text = slices.Concat(text, k.before, k.loop(v), k.after)
+	text = slices.Concat(text, k.before, k.allLoops(v), k.after)
 	if k.result != "" {
 		text.add("return -1")
 	}
@@ -75,20 +87,35 @@ func (n *Nest) Source(v Variant) string {
 	return string(formatted)
 }
 
-func (k kernel) loop(v Variant) lines {
-	if v == Reversed {
-		return k.reversedLoop()
+func (k *kernel) allLoops(v Variant) (text lines) {
+	for _, l := range k.loops {
+		text = slices.Concat(text, l.before, l.annotated(v))
 	}
-	parallel := append(lines{"//par:parallel"}, k.clauses...)
-	if v == Vouched {
-		parallel.add("independent")
+	if k.region && v != InRegion && v != Reversed {
+		text = slices.Concat(lines{"//par:region", "{"}, text, lines{"}"})
 	}
-	return slices.Concat(lines{strings.Join(parallel, " ")}, k.directives, k.outer.source())
+	if k.repeated {
+		text = slices.Concat(lines{"for range 2 {"}, text, lines{"}"})
+	}
+	return text
 }
 
-// reversedLoop defers each iteration, which is Go's own way to run things backwards.
-func (k kernel) reversedLoop() lines {
-	l := k.outer
+func (l *annotatedLoop) annotated(v Variant) lines {
+	if v == Reversed {
+		return l.reversed()
+	}
+	parallel := append(lines{parallelDirective}, l.clauses...)
+	if v == Vouched || l.vouched {
+		parallel.add("independent")
+	}
+	return slices.Concat(lines{strings.Join(parallel, " ")}, l.directives, l.source())
+}
+
+// parallelDirective opens the directives of every outermost loop, and of no other.
+const parallelDirective = "//par:parallel"
+
+// reversed defers each iteration, which is Go's own way to run things backwards.
+func (l *loop) reversed() lines {
 	var offsetParam, offset string
 	if l.offset != nil {
 		offsetParam, offset = l.offset.name+" int", l.offset.name

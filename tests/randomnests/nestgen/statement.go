@@ -52,6 +52,12 @@ func (b *builder) drawInnermostBody() {
 	for range pick(b.Rand, 0, 0, 0, 1, 1, 2) {
 		b.drawLocal()
 	}
+	if b.profile.Favoured&InnerLoops != 0 || b.maybe(InnerLoops, 10) {
+		b.drawInnerLoop()
+	}
+	if b.profile.Favoured&Rows != 0 || len(b.open) == 1 && b.maybe(Rows, 8) {
+		b.drawRow()
+	}
 	if acc := b.accumulator; acc.text != "" {
 		update := pick(b.Rand, "%s += %s", "%s += %s", "%s = min(%[1]s, %s)", "%s = %[1]s/2 + (%s)")
 		b.emit(update, bare(acc.text), bare(b.result(acc.typ)))
@@ -109,6 +115,10 @@ func (b *builder) drawStatement() {
 		b.drawIf()
 	case b.maybe(Branches, 12):
 		b.drawSwitch()
+	case b.maybe(Booleans, 8):
+		b.drawFlagStore()
+	case len(b.open) == 1 && b.hazard == nil && b.maybe(Gathers, 5):
+		b.drawScatter()
 	case len(b.open) > 1 && !b.stopsEarly() && b.maybe(InnerChains, 10):
 		b.drawRecurrence()
 	default:

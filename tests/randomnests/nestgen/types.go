@@ -29,15 +29,17 @@ var (
 		int32Type, int32Type, basic(reflect.Int64), basic(reflect.Int64),
 		{"celsius", reflect.Float32}, {"metres", reflect.Float64}, {"ticks", reflect.Int32},
 	}
-	otherIntegers = []elemType{
-		basic(reflect.Int8), basic(reflect.Int16), intType,
-		basic(reflect.Uint8), basic(reflect.Uint16), basic(reflect.Uint32), basic(reflect.Uint64), basic(reflect.Uint),
-		{"shade", reflect.Uint8},
+	narrowIntegers = []elemType{
+		basic(reflect.Int8), basic(reflect.Int16), basic(reflect.Uint8), basic(reflect.Uint16), {"shade", reflect.Uint8},
 	}
+	otherIntegers = []elemType{intType, basic(reflect.Uint32), basic(reflect.Uint64), basic(reflect.Uint)}
 )
 
 func (b *builder) anyType() elemType {
-	if b.maybe(AllIntegers, 40) {
+	if b.maybe(NarrowIntegers, 25) {
+		return pick(b.Rand, narrowIntegers...)
+	}
+	if b.maybe(AllIntegers, 25) {
 		return pick(b.Rand, otherIntegers...)
 	}
 	return pick(b.Rand, wideTypes...)
@@ -68,8 +70,31 @@ func (b *builder) usualType() elemType {
 	return b.main
 }
 
-// recordFields is the number of fields of the prelude's record.
+// indexType is a type for data that serves as subscripts below 128.
+func (b *builder) indexType() elemType {
+	if b.maybe(NarrowIntegers, 10) {
+		return pick(b.Rand, narrowIntegers...)
+	}
+	if b.maybe(AllIntegers, 15) {
+		return pick(b.Rand, otherIntegers...)
+	}
+	return pick(b.Rand, intType, int32Type)
+}
+
+// A recordType is a type of element that has the size of recordFields scalars.
+type recordType struct {
+	format    string // given the scalar's type
+	selectors []string
+}
+
 const recordFields = 3
+
+var recordTypes = []recordType{
+	{"record[%s]", []string{".X", ".Y", ".Z"}},
+	{"record[%s]", []string{".X", ".Y", ".Z"}},
+	{"tagged[%s]", []string{".X", ".Inner.Y"}},
+	{"[3]%s", []string{"[0]", "[1]", "[2]"}},
+}
 
 // prelude declares the types and helpers that kernels share.
 const prelude = `package main
@@ -92,6 +117,12 @@ type integer interface {
 type number interface{ floating | integer }
 
 type record[T number] struct{ X, Y, Z T }
+
+type tagged[T number] struct {
+	Tag   uint8
+	X     T
+	Inner struct{ Y T }
+}
 
 type grid[T number] struct {
 	Data  []T

@@ -26,10 +26,10 @@ func newMemory(b Buffer) *memory {
 	return m
 }
 
-// Bits returns the width of a numeric kind.
+// Bits returns the width of a numeric or boolean kind.
 func Bits(k reflect.Kind) int {
 	switch k {
-	case reflect.Int8, reflect.Uint8:
+	case reflect.Bool, reflect.Int8, reflect.Uint8:
 		return 8
 	case reflect.Int16, reflect.Uint16:
 		return 16

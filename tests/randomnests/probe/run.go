@@ -105,6 +105,9 @@ func (m *memory) rows(t reflect.Type, v View) reflect.Value {
 			row := View{Start: v.Start + slot*v.Strides[0], Extents: v.Extents[1:], Strides: v.Strides[1:]}
 			rows.Index(i).Set(m.value(t.Elem(), row))
 		}
+		if length, ok := v.ShortRows[i]; ok {
+			rows.Index(i).SetLen(length)
+		}
 	}
 	return rows
 }

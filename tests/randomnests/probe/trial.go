@@ -29,6 +29,8 @@ type Buffer struct {
 
 	// Rounded says that a reordered floating-point reduction ends here.
 	Rounded bool `json:",omitempty"`
+	// Binned says that the reduction is into an array, whose order depends on the target.
+	Binned bool `json:",omitempty"`
 	// OrderSensitive says that the result names an iteration: the last one's
 	// private value, or the winner of a tie.
 	OrderSensitive bool `json:",omitempty"`
@@ -54,6 +56,8 @@ type View struct {
 	Strides []int `json:",omitempty"`
 	Pitch   int   `json:",omitempty"` // the Pitch field of a grid
 	Rows    []int `json:",omitempty"` // the slot of each outermost row, or NilRow; in order if empty
+	// ShortRows gives some outermost rows another length than the rest.
+	ShortRows map[int]int `json:",omitempty"`
 }
 
 // NilRow in View.Rows leaves that row nil.
