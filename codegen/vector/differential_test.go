@@ -19,7 +19,7 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 		t.Skip("it needs amd64, and mprotect for its guard pages")
 	}
 	m := newModule(t)
-	for _, name := range []string{"arithmetic", "reductions", "shapes", "shadowed", "memory"} {
+	for _, name := range []string{"arithmetic", "reductions", "shapes", "shadowed", "memory", "nests"} {
 		m.write(name, translate(t, string(read(t, "testdata/"+name+".go"))))
 	}
 	m.write("random", translate(t, randomLoops(*randomSeed, *randomCount)))

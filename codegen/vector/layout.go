@@ -19,10 +19,16 @@ import (
 
 // fields returns an address for each field that the kernel touches.
 func (in *instance) fields() (addresses []lanes.Address) {
-	for _, e := range in.Touches() {
-		if field := e.Address.Field; field != nil && !slices.ContainsFunc(addresses, func(a lanes.Address) bool { return a.Field == field }) {
-			addresses = append(addresses, e.Address)
+	add := func(address lanes.Address) {
+		if address.Field != nil && !slices.ContainsFunc(addresses, func(a lanes.Address) bool { return a.Field == address.Field }) {
+			addresses = append(addresses, address)
 		}
+	}
+	for _, e := range in.Touches() {
+		add(e.Address)
+	}
+	for _, x := range in.Usage().Scalars {
+		add(x.Layout)
 	}
 	return addresses
 }

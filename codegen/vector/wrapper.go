@@ -207,7 +207,7 @@ func (w *wrapper) instance(in *instance) {
 	w.linef("} else {")
 	w.linef("done = %s", called(w.symbols[variant{in, amd64.AVX2}], args...).text)
 	w.linef("}")
-	if in.Has(lanes.Stop) {
+	if in.MayStop() {
 		w.linef("if done < end {\nbreak // the next iterations may panic\n}")
 	} else if !in.HasTail() {
 		w.linef("if done < end {\nbreak // the rest do not fill a step\n}")

@@ -1,7 +1,6 @@
 package amd64
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,42 +16,48 @@ import (
 // check. That check is where a goroutine in a long run of kernels is preempted.
 const minFrame = 128
 
-// minUnpinned registers are enough for any one instruction.
-const minUnpinned = 4
-
 // allocator assigns registers in linear time, and never runs out.
 //
 // A virtual that several blocks use is shared. The busiest of those are pinned to a
-// register for the whole function, and the rest live in the frame. The other registers
+// register for as long as they are live, and the rest live in the frame. The other registers
 // are a cache within each block; when it is full, the value needed last is evicted.
 type allocator struct {
-	function       *avo.Function
-	isa            *ISA
-	vectors, masks bank
-	shared         map[*virtual]bool
-	register       map[*virtual]int // where a virtual is now
-	pinned         map[*virtual]bool
-	slots          map[*virtual]operand.Mem
-	spare          map[int][]operand.Mem // free slots, by size
-	inFrame        map[*virtual]bool     // its slot is up to date
-	uses           map[*virtual][]int    // its remaining reads in the current block
-	workspace      *operand.Mem
-	problems       []error
+	function                 *avo.Function
+	isa                      *ISA
+	vectors, masks, generals bank
+	spareGenerals            []reg.Register
+	shared                   map[*virtual]bool
+	register                 map[*virtual]int // where a virtual is now
+	pinned                   map[*virtual]bool
+	slots                    map[*virtual]operand.Mem
+	spare                    map[int][]operand.Mem // free slots, by size
+	inFrame                  map[*virtual]bool     // its slot is up to date
+	uses                     map[*virtual][]int    // its remaining reads in the current block
+	current                  *block
+	workspace                *operand.Mem
+	problems                 []error
 }
 
 // bank is the registers of one class.
 type bank struct {
-	first   int // the first that is not pinned
+	first   int // the first that may be used
+	least   int // this many are enough for any one instruction
 	holders []*virtual
+	pinned  map[*block]uint32 // the set of those that are pinned in each block
+}
+
+func newBank(first, count, least int) bank {
+	return bank{first: first, least: least, holders: make([]*virtual, count), pinned: map[*block]uint32{}}
 }
 
 // allocate appends blocks to function, with physical registers.
 func allocate(function *avo.Function, isa *ISA, blocks []*block) error {
 	a := &allocator{
 		function: function, isa: isa,
-		vectors: bank{holders: make([]*virtual, isa.registers)},
-		masks:   bank{first: 1, holders: make([]*virtual, 8)}, // K0 cannot mask
-		shared:  map[*virtual]bool{}, register: map[*virtual]int{}, pinned: map[*virtual]bool{},
+		vectors:  newBank(0, isa.registers, 4),
+		masks:    newBank(1, 8, 3), // K0 cannot mask
+		generals: newBank(0, len(blocks[0].spare), 3), spareGenerals: blocks[0].spare,
+		shared: map[*virtual]bool{}, register: map[*virtual]int{}, pinned: map[*virtual]bool{},
 		slots: map[*virtual]operand.Mem{}, spare: map[int][]operand.Mem{}, inFrame: map[*virtual]bool{},
 	}
 	a.pin(blocks)
@@ -64,64 +69,20 @@ func allocate(function *avo.Function, isa *ISA, blocks []*block) error {
 }
 
 func (a *allocator) bank(v *virtual) *bank {
-	if v.bytes == 0 {
+	switch v.bytes {
+	case 0:
 		return &a.masks
+	case general:
+		return &a.generals
 	}
 	return &a.vectors
-}
-
-// pin finds the shared virtuals, and pins as many as leave room for the busiest block's own.
-func (a *allocator) pin(blocks []*block) {
-	var shared []*virtual
-	first, weight := map[*virtual]*block{}, map[*virtual]int{}
-	for _, b := range blocks {
-		for _, i := range b.code {
-			for _, v := range append(i.reads(), i.result) {
-				if weight[v] += b.weight; first[v] == nil {
-					first[v] = b
-				}
-				if v != nil && first[v] != b && !a.shared[v] {
-					a.shared[v], shared = true, append(shared, v)
-				}
-			}
-		}
-	}
-	busiest := slices.MaxFunc(blocks, func(x, y *block) int { return cmp.Compare(x.weight, y.weight) })
-	slices.SortStableFunc(shared, func(x, y *virtual) int { return cmp.Compare(weight[y], weight[x]) })
-	pressure := a.pressure(busiest)
-	for _, v := range shared {
-		bank := a.bank(v)
-		if room := max(minUnpinned, min(pressure[bank], len(bank.holders)*3/4)); len(bank.holders)-bank.first > room {
-			a.pinned[v], a.register[v] = true, bank.first
-			bank.first++
-		}
-	}
-}
-
-// pressure returns how many of b's own virtuals are live at once, at most, and one to spare.
-func (a *allocator) pressure(b *block) map[*bank]int {
-	live, count, most := map[*virtual]bool{}, map[*bank]int{}, map[*bank]int{}
-	for _, i := range slices.Backward(b.code) {
-		if live[i.result] {
-			live[i.result] = false
-			count[a.bank(i.result)]--
-		}
-		for _, v := range i.reads() {
-			if bank := a.bank(v); !live[v] && !a.shared[v] {
-				live[v] = true
-				count[bank]++
-				most[bank] = max(most[bank], count[bank]+1)
-			}
-		}
-	}
-	return most
 }
 
 func (a *allocator) block(b *block) {
 	if b.label != "" {
 		a.function.AddLabel(avo.Label(b.label))
 	}
-	a.uses = map[*virtual][]int{}
+	a.current, a.uses = b, map[*virtual][]int{}
 	for at, i := range b.code {
 		for _, v := range i.reads() {
 			a.uses[v] = append(a.uses[v], at)
@@ -146,6 +107,11 @@ func (a *allocator) instruction(i *instruction) {
 		if _, inRegister := a.register[v]; v != nil && !inRegister && at+1 != i.flexible {
 			a.fetch(v, reads)
 		}
+		for _, v := range addressing(source) {
+			if _, inRegister := a.register[v]; !inRegister {
+				a.fetch(v, reads)
+			}
+		}
 	}
 	if _, inRegister := a.register[i.result]; i.updates && !inRegister {
 		a.fetch(i.result, reads)
@@ -167,9 +133,11 @@ func (a *allocator) instruction(i *instruction) {
 		return
 	}
 	if _, inRegister := a.register[result]; !inRegister {
-		a.take(result, nil) // even a source's register will do, as that is read first
+		a.takeAfter(i, operands) // even a source's register will do, as that is read first
 	}
-	a.add(i.opcode, append(operands, a.physical(result))...)
+	if place := a.physical(result); !i.copies || operands[0] != place {
+		a.add(i.opcode, append(operands, place)...)
+	}
 	a.inFrame[result] = false
 	if a.shared[result] && !a.pinned[result] {
 		a.save(result)
@@ -182,7 +150,7 @@ func (a *allocator) physical(o operand.Op) operand.Op {
 	switch o := o.(type) {
 	case *virtual:
 		if number, inRegister := a.register[o]; inRegister {
-			return named(number, o.bytes)
+			return a.named(o, number)
 		}
 		return a.slots[o]
 	case workspace:
@@ -191,25 +159,62 @@ func (a *allocator) physical(o operand.Op) operand.Op {
 		}
 		return a.workspace.Offset(int(o))
 	case low:
+		if o.virtual.bytes == general {
+			return reg.GeneralPurpose.Lookup(a.spareGenerals[a.register[o.virtual]].(reg.Physical).PhysicalIndex(), specs[o.bytes])
+		}
 		return named(a.register[o.virtual], o.bytes)
 	case memory:
-		base := o.register
-		if base == nil {
-			base = scratch
+		var base reg.Register = scratch
+		switch {
+		case o.base != nil:
+			base = a.spareGenerals[a.register[o.base]]
+		case o.register != nil:
+			base = o.register
+		default:
 			a.add(movq, o.parameter, base)
 		}
 		return operand.Mem{Base: base, Disp: o.offset, Index: o.index, Scale: uint8(o.scale)}
+	case computed:
+		address := operand.Mem{Base: a.spareGenerals[a.register[o.base]], Disp: o.offset}
+		if o.index != nil {
+			address.Index, address.Scale = a.spareGenerals[a.register[o.index]], uint8(o.scale)
+		}
+		return address
 	}
 	return o
 }
 
-var specs = map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}
+var specs = map[int]reg.Spec{1: reg.S8, 2: reg.S16, 4: reg.S32, 16: reg.S128, 32: reg.S256, 64: reg.S512}
+
+func (a *allocator) named(v *virtual, number int) reg.Register {
+	if v.bytes == general {
+		return a.spareGenerals[number]
+	}
+	return named(number, v.bytes)
+}
 
 func named(number, bytes int) reg.Register {
 	if bytes == 0 {
 		return reg.Opmask.Lookup(reg.Index(number), reg.S64)
 	}
 	return reg.Vector.Lookup(reg.Index(number), specs[bytes])
+}
+
+// takeAfter gives the result of i a register: for a copy, that of the original if it is now free.
+func (a *allocator) takeAfter(i *instruction, operands []operand.Op) {
+	bank := a.bank(i.result)
+	for number, holder := range bank.holders {
+		if i.copies && holder == nil && a.isCache(bank, number) && operands[0] == a.named(i.result, number) {
+			bank.holders[number], a.register[i.result] = i.result, number
+			return
+		}
+	}
+	a.take(i.result, nil)
+}
+
+// isCache reports whether the current block may use a register as it likes.
+func (a *allocator) isCache(bank *bank, number int) bool {
+	return number >= bank.first && bank.pinned[a.current]>>number&1 == 0
 }
 
 // take gives v a register, other than those of the virtuals in keep.
@@ -221,7 +226,7 @@ func (a *allocator) take(v *virtual, keep []*virtual) {
 		if holder != nil {
 			needed = a.uses[holder][0]
 		}
-		if needed > latest && !slices.Contains(keep, holder) {
+		if needed > latest && a.isCache(bank, number) && !slices.Contains(keep, holder) {
 			best, latest = number, needed
 		}
 	}
@@ -265,8 +270,11 @@ func (a *allocator) newSlot(v *virtual) operand.Mem {
 }
 
 func spillMove(v *virtual) opcode {
-	if v.bytes == 0 {
+	switch v.bytes {
+	case 0:
 		return two(x86.KMOVW)
+	case general:
+		return movq
 	}
 	return x86.VMOVUPS
 }

@@ -44,6 +44,8 @@ func (s *step) boolean(n *lanes.Node) *boolean {
 	case lanes.Const: // only the mask of an effect, once the number of lanes has decided it
 		zero := s.spread(ir.Int32, iteration)
 		result = s.compare(map[uint64]lanes.Op{0: lanes.Lt, 1: lanes.Eq}[n.Bits], ir.Int32, zero, zero)
+	case lanes.Round, lanes.After:
+		result = s.truth(s.phis[int(n.Bits)])
 	case lanes.Not:
 		result = s.not(s.boolean(n.Args[0]))
 	case lanes.And, lanes.Or, lanes.Xor, lanes.AndNot:
@@ -150,11 +152,16 @@ func (s *step) store(kind ir.Kind, value *virtual, mask *boolean, to memory) {
 	}
 }
 
-func (s *step) jumpIfAny(b *boolean, label string) {
+// testLanes sets the zero flag if b holds in no lane.
+func (s *step) testLanes(b *boolean) {
 	test := two(x86.VPTEST)
 	if s.isa.masks {
 		test = two(x86.KORTESTW) // every instruction clears the bits of a mask beyond its lanes
 	}
 	s.emit(test, b.virtual, b.virtual)
+}
+
+func (s *step) jumpIfAny(b *boolean, label string) {
+	s.testLanes(b)
 	s.emit(one(x86.JNE), operand.LabelRef(label)).leaves = true
 }

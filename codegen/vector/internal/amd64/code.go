@@ -7,10 +7,13 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// virtual is a vector or mask register before allocation. Only one that is carried round a loop is set twice.
+// virtual is a register before allocation. Only one that is carried round a loop, or is computed again after a pause, is set twice.
 type virtual struct {
-	bytes int // 0 for a mask
+	bytes int // 0 for a mask, and general for a general register
 }
+
+// general stands for the size of a virtual that is in a general register.
+const general = -1
 
 // low is the lower bytes of a virtual.
 type low struct {
@@ -30,11 +33,21 @@ type memory struct {
 	offset int
 	index  reg.Register // or nil
 	scale  int
+	base   *virtual // takes the place of a nil pointer
+}
+
+// computed is an operand at an address that the kernel has computed.
+type computed struct {
+	base   *virtual
+	offset int
+	index  *virtual // or nil
+	scale  int
 }
 
 // Asm implements operand.Op. The allocator replaces these operands before anything is printed.
 func (*virtual) Asm() string { return "<virtual>" }
 func (memory) Asm() string   { return "<memory>" }
+func (computed) Asm() string { return "<computed>" }
 
 // instruction is an instruction before allocation.
 type instruction struct {
@@ -44,6 +57,7 @@ type instruction struct {
 	// flexible is the number, from 1, of a source that may be in memory as well as in a register.
 	flexible int
 	updates  bool // it reads its result too
+	copies   bool // it does nothing if its source and result are the same register
 	leaves   bool // it may jump out of its block
 }
 
@@ -54,6 +68,7 @@ func (i *instruction) reads() []*virtual {
 		if v := virtualOf(source); v != nil {
 			read = append(read, v)
 		}
+		read = append(read, addressing(source)...)
 	}
 	if i.updates {
 		read = append(read, i.result)
@@ -71,11 +86,28 @@ func virtualOf(o operand.Op) *virtual {
 	return nil
 }
 
+// addressing lists the virtuals that make up the address of o.
+func addressing(o operand.Op) []*virtual {
+	switch o := o.(type) {
+	case memory:
+		if o.base != nil {
+			return []*virtual{o.base}
+		}
+	case computed:
+		if o.index != nil {
+			return []*virtual{o.base, o.index}
+		}
+		return []*virtual{o.base}
+	}
+	return nil
+}
+
 // block is code that is entered only at the top.
 type block struct {
 	label  string // or "" if nothing jumps to it
 	weight int    // how often it runs, roughly
 	code   []*instruction
+	spare  []reg.Register // in a function's first block: the general registers that its virtuals may take
 }
 
 // emit appends an instruction that sets no virtual.
@@ -96,16 +128,35 @@ func (b *block) defineFlexible(bytes, flexible int, op opcode, sources ...operan
 	return result
 }
 
-// assign makes the vector to equal to from. If it can, it does so by computing from there in the first place.
+// move copies from, which may be a constant or in memory.
+func (b *block) move(to *virtual, from operand.Op, move opcode) {
+	b.code = append(b.code, &instruction{opcode: move, sources: []operand.Op{from}, result: to, flexible: 1, copies: true})
+}
+
+// copied returns a new virtual that equals v.
+func (b *block) copied(v *virtual) *virtual {
+	other := &virtual{v.bytes}
+	b.move(other, v, spillMove(v))
+	return other
+}
+
+// update appends an instruction that reads and sets result. Its first source may be in memory.
+func (b *block) update(result *virtual, op opcode, sources ...operand.Op) {
+	b.code = append(b.code, &instruction{opcode: op, sources: sources, result: result, flexible: 1, updates: true})
+}
+
+// assign makes to equal to from. If it can, it does so by computing from there in the first place.
 func (b *block) assign(to, from *virtual, move opcode) {
 	if to == from {
 		return
 	}
 	born := slices.IndexFunc(b.code, func(i *instruction) bool { return i.result == from })
 	if born < 0 || slices.ContainsFunc(b.code[born+1:], func(i *instruction) bool {
-		return i.leaves || i.result == to || slices.Contains(i.reads(), to)
+		return i.leaves || i.result == to || slices.Contains(i.reads(), to) || slices.ContainsFunc(i.sources, func(o operand.Op) bool {
+			return slices.Contains(addressing(o), from)
+		})
 	}) {
-		b.code = append(b.code, &instruction{opcode: move, sources: []operand.Op{from}, result: to, flexible: 1})
+		b.move(to, from, move)
 		return
 	}
 	for _, i := range b.code[born:] {

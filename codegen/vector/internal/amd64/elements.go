@@ -61,7 +61,7 @@ func isScale(n int) bool { return n > 0 && n <= 8 && bits.OnesCount(uint(n)) == 
 // origin returns the address that is given for a stream of constant stride, moved on to lane 0 of this step.
 func (s *step) origin(stream *lanes.Stream) memory {
 	stride := stream.ConstantStride()
-	m := memory{pointer: s.streams[stream], offset: s.iterationOf(0) * stride, index: iteration, scale: stride}
+	m := s.pointerTo(stream, iteration, stride).plus(s.iterationOf(0) * stride)
 	switch {
 	case s.program.Descending && isScale(-stride):
 		m.index, m.scale = backward, -stride
@@ -88,7 +88,7 @@ func (m memory) plus(bytes int) memory {
 // elements returns a function that gives the address of the stream's element for each lane in turn, from
 // lane 0 up. index is that into a table. Nothing else may use the cursor or the workspace meanwhile.
 func (s *step) elements(stream *lanes.Stream, index *lanes.Node) func(lane int) memory {
-	at := memory{pointer: s.streams[stream], index: cursor, scale: 1}
+	at := s.pointerTo(stream, cursor, 1)
 	switch size := stream.ElementSize(); {
 	case index != nil:
 		s.emit(x86.VMOVUPS, s.value(index), workspace(0))

@@ -10,6 +10,10 @@
 //	tail      one last step, its loads and stores masked
 //	done      bring the lanes of each reduction together
 //
+// A kernel with inner loops has, in place of the unrolled loop, one that takes several steps
+// through them together (jam.go). Its counters and addresses are in general registers
+// (scalar.go), and now and then it lets the scheduler in (pause.go).
+//
 // One index register serves every stream. The partial results of a float sum are in
 // registers in the unrolled loop, which takes a whole round of them, and in memory after it.
 //
@@ -91,6 +95,7 @@ func signature(params []Parameter) (*gotypes.Signature, []operand.Mem, error) {
 type File struct {
 	functions bytes.Buffer
 	constants map[string]*avo.Global
+	pausing   []*ISA // those for which a kernel pauses
 }
 
 // Add appends the kernel that runs p with the given instruction set.
@@ -101,7 +106,11 @@ func (f *File) Add(name string, isa *ISA, p *lanes.Program) error {
 		return err
 	}
 	function.SetSignature(sig)
-	if err := allocate(function, isa, newKernel(f, isa, p, places).build()); err != nil {
+	k := newKernel(f, isa, p, places)
+	if p.Has(lanes.Repeat) {
+		k.allowPauses(function)
+	}
+	if err := allocate(function, isa, k.build()); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	text, err := render(function)
@@ -116,7 +125,7 @@ func (f *File) Text() ([]byte, error) {
 		sections = append(sections, f.constants[name])
 	}
 	data, err := render(sections...)
-	return slices.Concat(f.functions.Bytes(), data), err
+	return slices.Concat(f.pauseRoutines(), f.functions.Bytes(), data), err
 }
 
 func render(sections ...avo.Section) ([]byte, error) {

@@ -54,6 +54,10 @@ type kernel struct {
 	blocks  []*block
 	setup   *step            // where the loops' invariants go
 	carried map[int]*virtual // the live carries, by number
+
+	pauses
+	loopCount  int // of the inner loops so far
+	rehearsing bool
 }
 
 func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *kernel {
@@ -76,6 +80,12 @@ func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *ke
 	}
 	taken := reserved(k.program)
 	free = slices.DeleteFunc(slices.Clone(free), func(r reg.Register) bool { return slices.Contains(taken, r) })
+	if p.Has(lanes.Repeat) { // its loops have a better use for the registers
+		k.setup.spare, free = free, nil
+		if len(p.Sums) == 0 {
+			k.setup.spare = append(slices.Clone(k.setup.spare), sumLane)
+		}
+	}
 	inRegister := func() *pointer {
 		p := &pointer{parameter: next()}
 		if len(free) > 0 {
@@ -119,12 +129,14 @@ func (k *kernel) build() []*block {
 			k.carried[int(n.Bits)] = k.newStep(k.setup.block, nil).value(k.program.Carries[n.Bits].Init)
 		}
 	}
-	weight := hot
-	if copies := k.unrolling(); copies > 1 {
+	if k.program.Has(lanes.Repeat) {
+		k.jammedLoops()
+	} else if copies := k.unrolling(); copies > 1 {
 		k.unrolledLoop(copies)
-		weight = warm
+		k.singleLoop(warm)
+	} else {
+		k.singleLoop(hot)
 	}
-	k.singleLoop(weight)
 	k.tail()
 	k.finish()
 	return k.blocks
@@ -148,18 +160,18 @@ func (k *kernel) unrolling() int {
 func (k *kernel) enter(label string, count int, skip string) {
 	b := k.newBlock(label, once)
 	b.emit(movq, k.to, limit)
-	b.emit(subq, operand.U8(count), limit)
+	b.emit(subq, immediate(int64(count)), limit)
 	b.emit(cmpq, iteration, limit)
 	b.emit(one(x86.JGT), operand.LabelRef(skip))
 }
 
-func (k *kernel) repeat(b *block, count int) {
+func (k *kernel) repeat(b *block, label string, count int) {
 	if k.program.Descending {
-		b.emit(subq, operand.U8(count), backward)
+		b.emit(subq, immediate(int64(count)), backward)
 	}
-	b.emit(addq, operand.U8(count), iteration)
+	b.emit(addq, immediate(int64(count)), iteration)
 	b.emit(cmpq, iteration, limit)
-	b.emit(one(x86.JLE), operand.LabelRef(b.label))
+	b.emit(one(x86.JLE), operand.LabelRef(label))
 }
 
 func (k *kernel) unrolledLoop(copies int) {
@@ -182,7 +194,7 @@ func (k *kernel) unrolledLoop(copies int) {
 		carried = s.advance()
 	}
 	k.commit(body, carried)
-	k.repeat(body, copies*k.lanes)
+	k.repeat(body, body.label, copies*k.lanes)
 }
 
 func (k *kernel) singleLoop(weight int) {
@@ -193,7 +205,7 @@ func (k *kernel) singleLoop(weight int) {
 	k.enter(label, k.lanes, "tail")
 	body := k.newBlock("single", weight)
 	k.newStep(body, k.carried).whole()
-	k.repeat(body, k.lanes)
+	k.repeat(body, body.label, k.lanes)
 }
 
 func (k *kernel) tail() {
@@ -207,7 +219,7 @@ func (k *kernel) tail() {
 	s := k.newStep(b, k.carried)
 	s.maskTail()
 	s.whole()
-	b.emit(addq, limit, iteration)
+	s.emit(addq, limit, iteration)
 }
 
 func (k *kernel) finish() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
 
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
@@ -35,6 +34,8 @@ func (s *step) compute(n *lanes.Node) *virtual {
 		return s.partial
 	case lanes.Load:
 		return s.read(n)
+	case lanes.Round, lanes.After, lanes.Spread, lanes.Splat, lanes.LoadIf:
+		return s.computeInLoop(n)
 	case lanes.Bitcast:
 		return s.value(n.Args[0])
 	case lanes.Convert:
@@ -51,7 +52,8 @@ func (s *step) compute(n *lanes.Node) *virtual {
 	case lanes.FMA:
 		x, y := s.value(n.Args[0]), s.source(n.Args[1])
 		sum := s.defineFlexible(bytes, 1, moves.of(kind), s.source(n.Args[2]))
-		s.code = append(s.code, &instruction{opcode: s.isa.opcode(n.Op, kind), sources: []operand.Op{y, x}, result: sum, flexible: 1, updates: true})
+		s.code[len(s.code)-1].copies = true
+		s.update(sum, s.isa.opcode(n.Op, kind), y, x)
 		return sum
 	case lanes.Shl, lanes.Shr:
 		if count := n.Args[1]; count.Op == lanes.Const {
@@ -68,7 +70,7 @@ func (s *step) compute(n *lanes.Node) *virtual {
 }
 
 // spread copies a general register to every lane.
-func (s *step) spread(kind ir.Kind, r reg.Register) *virtual {
+func (s *step) spread(kind ir.Kind, r operand.Op) *virtual {
 	return s.define(s.bytes(kind), bySize(x86.VPBROADCASTD, x86.VPBROADCASTQ).of(kind), s.define(16, two(x86.VMOVQ), r))
 }
 

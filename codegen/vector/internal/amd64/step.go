@@ -21,21 +21,33 @@ type step struct {
 	booleans map[*lanes.Node]*boolean
 	folded   map[*lanes.Node]bool // loads that became an operand of their only user
 	chunks   map[chunk]*virtual   // loaded since the last store
+	unread   []*lanes.Node        // loads that must be done before the next store
+
+	nesting
 }
 
 func (k *kernel) newStep(b *block, carried map[int]*virtual) *step {
 	return &step{
 		kernel: k, block: b, current: carried,
 		values: map[*lanes.Node]*virtual{}, booleans: map[*lanes.Node]*boolean{}, folded: map[*lanes.Node]bool{},
-		chunks: map[chunk]*virtual{},
+		chunks:  map[chunk]*virtual{},
+		nesting: nesting{phis: map[int]*virtual{}, counters: map[*lanes.Counter]*virtual{}},
 	}
 }
 
 // whole emits a step that stands alone, with its sums in memory.
 func (s *step) whole() {
 	s.effects()
+	s.addToSums()
+	s.commit(s.block, s.advance())
+}
+
+// addToSums advances the sums in memory.
+func (s *step) addToSums() {
 	if len(s.sums) > 0 {
-		s.emit(movq, iteration, sumLane)
+		if s.emit(movq, iteration, sumLane); s.ahead > 0 {
+			s.emit(addq, operand.U32(s.ahead), sumLane)
+		}
 		s.emit(two(x86.ANDQ), operand.U8(lanes.SumLanes-1), sumLane)
 	}
 	for i, sum := range s.program.Sums {
@@ -48,36 +60,38 @@ func (s *step) whole() {
 		}
 		s.store(kind, s.reordered(kind, next), nil, home)
 	}
-	s.commit(s.block, s.advance())
 }
 
-func (s *step) effects() {
-	var unread []*lanes.Node
-	for rest := s.program.Effects; len(rest) > 0; rest = rest[1:] {
-		switch effect := rest[0]; effect.Action {
-		case lanes.Read:
-			unread = append(unread, effect.Value)
-		case lanes.Stop:
-			s.jumpIfAny(s.reached(effect.Mask), "done")
-		case lanes.Write:
-			group := s.program.Group(rest)
-			values := make([]*virtual, len(group))
-			for i, e := range group {
-				if values[i] = s.value(e.Value); e.Address.Index != nil {
-					s.value(e.Address.Index)
-				}
+func (s *step) effects() { crew{s}.perform(s.program.Effects) }
+
+// perform emits an effect that concerns only this step's lanes, or a group of stores.
+func (s *step) perform(group []lanes.Effect) {
+	switch effect := group[0]; effect.Action {
+	case lanes.Read:
+		s.unread = append(s.unread, effect.Value)
+	case lanes.Stop:
+		s.jumpIfAny(s.reached(effect.Mask), "done")
+	case lanes.Write:
+		values := make([]*virtual, len(group))
+		for i, e := range group {
+			if values[i] = s.value(e.Value); e.Address.Index != nil {
+				s.value(e.Address.Index)
 			}
-			mask := s.reached(effect.Mask)
-			for _, load := range unread { // the store may change what they read
-				if s.usage.Uses[load] > 0 && !s.folded[load] {
-					s.value(load)
-				}
-			}
-			unread = nil
-			s.write(group, values, mask)
-			rest = rest[len(group)-1:]
+		}
+		mask := s.reached(effect.Mask)
+		s.finishReads()
+		s.write(group, values, mask)
+	}
+}
+
+// finishReads does the loads so far, as a store may change what they read.
+func (s *step) finishReads() {
+	for _, load := range s.unread {
+		if s.usage.Uses[load] > 0 && !s.folded[load] {
+			s.value(load)
 		}
 	}
+	s.unread = nil
 }
 
 // reached returns the lanes of mask that are not past the end. A nil mask, or result, is every lane.
@@ -112,12 +126,12 @@ func (s *step) address(a lanes.Address) memory {
 	return s.origin(a.Stream).plus(a.Displacement())
 }
 
-// home returns the step that computes n: the setup, for an invariant that a loop uses.
+// home returns the step that computes n: the setup, for an invariant that a loop uses, and otherwise the outermost that can.
 func (s *step) home(n *lanes.Node) *step {
 	if n.Invariant && s.current != nil && (s.weight > once || s.setup.values[n] != nil || s.setup.booleans[n] != nil) {
 		return s.setup
 	}
-	return s
+	return s.enclosing(n.Depth, n.Common)
 }
 
 // value returns the register that holds the number n.
@@ -130,7 +144,7 @@ func (s *step) value(n *lanes.Node) *virtual {
 }
 
 func (s *step) foldable(n *lanes.Node) bool {
-	return n.Op == lanes.Load && s.program.IsPlain(n.Address) && s.usage.Uses[n] == 1 && s.values[n] == nil && s.active == nil
+	return n.Op == lanes.Load && s.program.IsPlain(n.Address) && s.usage.Uses[n] == 1 && s.values[n] == nil && s.active == nil && n.Depth == s.depth
 }
 
 // source is value for an operand that may be in memory. No store may come before the operand's use.

@@ -20,6 +20,7 @@ type key struct {
 	bits    uint64
 	input   *ir.Expr
 	address Address
+	scalar  *Scalar
 }
 
 // NewBuilder returns an empty builder.
@@ -37,10 +38,11 @@ func (b *Builder) Make(n Node) *Node {
 	if narrower := b.demote(&n); narrower != nil {
 		return narrower
 	}
-	k := key{op: n.Op, kind: n.Kind, bits: n.Bits, input: n.Input, address: n.Address}
+	k := key{op: n.Op, kind: n.Kind, bits: n.Bits, input: n.Input, address: n.Address, scalar: n.Scalar}
 	copy(k.args[:], n.Args)
 	if b.nodes[k] == nil {
 		n.Invariant = n.Op != Load && n.Op != Carried && n.Op != Partial && !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !arg.Invariant })
+		n.place()
 		b.nodes[k] = &n
 	}
 	return b.nodes[k]

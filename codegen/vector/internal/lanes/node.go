@@ -36,6 +36,12 @@ const (
 	Partial             // the elements of Program.Sums[Bits] that belong to this step
 	Load                // the scalar at Address, for a gather at the index Args[0]; Bits tells apart loads that a store separates
 
+	Round  // the value of Program.Phis[Bits] at the top of the round
+	After  // the value of Program.Phis[Bits] after its loop
+	Spread // Scalar
+	Splat  // the number at the address Scalar; Bits is as for Load
+	LoadIf // Load in the lanes of Args[0], and zero in the others, whose memory is not touched
+
 	Add
 	Sub
 	Mul
@@ -86,6 +92,12 @@ type Node struct {
 	Range Range
 	// Invariant is set when the value is the same in every step.
 	Invariant bool
+
+	Scalar *Scalar
+	// Depth is that of the innermost Loop in which the value changes.
+	Depth int
+	// Common is set when the value is the same in every lane of every step.
+	Common bool
 }
 
 // Is reports whether n is the constant with the given bits.

@@ -16,9 +16,17 @@ type Program struct {
 	Sums    []Sum
 	Carries []Carry
 	Results []Result
+	Phis    []Phi
 	// Descending is set when the streams run towards lower addresses. The lanes are still
 	// in the order of memory, so the first iteration of a step is then in the last lane.
 	Descending bool
+}
+
+func (p *Program) clone() *Program {
+	c := *p
+	c.Effects, c.Phis = cloned(p.Effects), slices.Clone(p.Phis)
+	c.Sums, c.Carries, c.Results = slices.Clone(p.Sums), slices.Clone(p.Carries), slices.Clone(p.Results)
+	return &c
 }
 
 // Action is what an Effect does.
@@ -26,9 +34,12 @@ type Action uint8
 
 // The actions.
 const (
-	Read  Action = iota // marks the place of the Load in Value among the stores
-	Write               // stores Value at Address, in the lanes of Mask
-	Stop                // hands this step and the rest back to Go, if any lane is in Mask; no Write precedes it
+	Read     Action = iota // marks the place of the Load in Value among the stores
+	Write                  // stores Value at Address, in the lanes of Mask
+	Stop                   // hands this step and the rest back to Go, if any lane is in Mask; no Write precedes it
+	Repeat                 // runs Loop
+	Check                  // is a Stop for when Cond does not hold
+	Rehearse               // is a Check that no lane has a say in, and so is made once, before the first step
 )
 
 // Effect is an action whose order matters. A nil Mask is every lane.
@@ -36,6 +47,8 @@ type Effect struct {
 	Action      Action
 	Address     Address
 	Value, Mask *Node
+	Loop        *Loop
+	Cond        *Scalar
 }
 
 // Sum is an array of partial results, of which iteration t replaces element t%SumLanes by Next.
@@ -61,46 +74,78 @@ type Result struct {
 
 // Usage says which parts of a program matter.
 type Usage struct {
-	// Nodes lists the nodes that a store, stop, sum or result depends on.
-	Nodes []*Node
+	// Nodes lists the nodes that a store, stop, loop, sum or result depends on, and Scalars the scalars.
+	Nodes   []*Node
+	Scalars []*Scalar
 	// Uses counts the operands and roots that are each node.
 	Uses map[*Node]int
+	// Phis and Counters are the live ones.
+	Phis     map[int]bool
+	Counters map[*Counter]bool
 }
 
 // Usage finds the live part of p.
 func (p *Program) Usage() Usage {
-	u := Usage{Uses: map[*Node]int{}}
-	var use func(n *Node)
-	use = func(n *Node) {
-		if n == nil {
-			return
-		}
-		if u.Uses[n]++; u.Uses[n] > 1 {
-			return
-		}
-		u.Nodes = append(u.Nodes, n)
-		for _, arg := range n.Args {
-			use(arg)
-		}
-		if n.Op == Carried {
-			use(p.Carries[n.Bits].Init)
-			use(p.Carries[n.Bits].Next)
-		}
-	}
-	for _, e := range p.Effects {
+	u := Usage{Uses: map[*Node]int{}, Phis: map[int]bool{}, Counters: map[*Counter]bool{}}
+	for _, e := range p.AllEffects() {
 		if e.Action != Read {
-			use(e.Value)
-			use(e.Mask)
-			use(e.Address.Index)
+			u.use(p, e.Value, e.Mask, e.Address.Index)
+			u.useScalars(e.Cond)
+			u.useStream(e.Address.Stream)
+		}
+		if e.Loop != nil {
+			u.use(p, e.Loop.While)
+			u.useScalars(e.Loop.Cond)
 		}
 	}
 	for _, s := range p.Sums {
-		use(s.Next)
+		u.use(p, s.Next)
 	}
 	for _, r := range p.Results {
-		use(r.Value)
+		u.use(p, r.Value)
 	}
 	return u
+}
+
+func (u *Usage) use(p *Program, nodes ...*Node) {
+	for _, n := range nodes {
+		if n == nil {
+			continue
+		}
+		if u.Uses[n]++; u.Uses[n] > 1 {
+			continue
+		}
+		u.Nodes = append(u.Nodes, n)
+		u.use(p, n.Args...)
+		u.useScalars(n.Scalar)
+		u.useStream(n.Address.Stream)
+		switch number := int(n.Bits); {
+		case n.Op == Carried:
+			u.use(p, p.Carries[number].Init, p.Carries[number].Next)
+		case (n.Op == Round || n.Op == After) && !u.Phis[number]:
+			u.Phis[number] = true
+			u.use(p, p.Phis[number].Init, p.Phis[number].Next)
+		}
+	}
+}
+
+func (u *Usage) useStream(s *Stream) {
+	if s != nil {
+		u.useScalars(s.At)
+	}
+}
+
+func (u *Usage) useScalars(scalars ...*Scalar) {
+	for _, x := range scalars {
+		if x == nil || slices.Contains(u.Scalars, x) {
+			continue
+		}
+		u.Scalars = append(u.Scalars, x)
+		if u.useScalars(x.Args...); x.Counter != nil {
+			u.Counters[x.Counter] = true
+			u.useScalars(x.Counter.Init, x.Counter.Next)
+		}
+	}
 }
 
 // Widest returns the size in bytes of the widest live value.
@@ -116,7 +161,7 @@ func (u Usage) Widest() int {
 func (u Usage) Work() int {
 	work := 0
 	for _, n := range u.Nodes {
-		if !n.Invariant && n.Op != Carried && n.Op != Partial && n.Op != Bitcast {
+		if !n.Invariant && n.Op != Carried && n.Op != Partial && n.Op != Bitcast && n.Op != Round && n.Op != After {
 			work++
 		}
 	}
@@ -125,17 +170,20 @@ func (u Usage) Work() int {
 
 // Has reports whether p has an effect with the given action.
 func (p *Program) Has(action Action) bool {
-	return slices.ContainsFunc(p.Effects, func(e Effect) bool { return e.Action == action })
+	return slices.ContainsFunc(p.AllEffects(), func(e Effect) bool { return e.Action == action })
 }
+
+// MayStop reports whether a kernel for p can return before it has run all its iterations.
+func (p *Program) MayStop() bool { return p.Has(Stop) || p.Has(Check) || p.Has(Rehearse) }
 
 // Operands returns what a kernel for p must be given, besides the addresses of its
 // sums and results: the streams that it touches, and the values that it broadcasts.
 func (p *Program) Operands() (streams []*Stream, inputs []*ir.Expr) {
 	usage := p.Usage()
-	for _, e := range p.Effects {
-		touches := e.Action == Write || e.Action == Read && usage.Uses[e.Value] > 0
-		if touches && !slices.Contains(streams, e.Address.Stream) {
-			streams = append(streams, e.Address.Stream)
+	touches := p.Touches()
+	for _, e := range touches {
+		if s := e.Address.Stream; s.At == nil && !slices.Contains(streams, s) {
+			streams = append(streams, s)
 		}
 	}
 	for _, n := range usage.Nodes {
@@ -143,9 +191,17 @@ func (p *Program) Operands() (streams []*Stream, inputs []*ir.Expr) {
 			inputs = append(inputs, n.Input)
 		}
 	}
-	for _, s := range streams {
-		if s.Stride != nil && !slices.Contains(inputs, s.Stride) {
+	for _, e := range touches {
+		if s := e.Address.Stream; s.Stride != nil && !slices.Contains(inputs, s.Stride) {
 			inputs = append(inputs, s.Stride)
+		}
+	}
+	for _, x := range usage.Scalars {
+		if x.Op == Origin && !slices.Contains(streams, x.Stream) {
+			streams = append(streams, x.Stream)
+		}
+		if x.Op == Given && !slices.Contains(inputs, x.Input) {
+			inputs = append(inputs, x.Input)
 		}
 	}
 	return streams, inputs

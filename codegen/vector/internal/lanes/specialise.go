@@ -14,9 +14,14 @@ import (
 // conversions among integers and among int32, float32 and float64. The rest have an expansion.
 func (p *Program) Specialise(lanes int, native func(*Node) bool) *Program {
 	s := specialiser{Builder: NewBuilder(), lanes: lanes, native: native, done: map[*Node]*Node{}, unwrapped: map[wrapping]*Node{}}
-	special := &Program{slices.Clone(p.Effects), slices.Clone(p.Sums), slices.Clone(p.Carries), slices.Clone(p.Results), p.Descending}
-	for i := range special.Effects {
-		s.effect(&special.Effects[i])
+	special := p.clone()
+	Walk(special.Effects, func(e *Effect) {
+		if s.effect(e); e.Loop != nil {
+			s.replace(&e.Loop.While)
+		}
+	})
+	for i := range special.Phis {
+		s.replace(&special.Phis[i].Init, &special.Phis[i].Next)
 	}
 	for i := range special.Sums {
 		s.replace(&special.Sums[i].Next)

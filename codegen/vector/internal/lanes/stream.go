@@ -23,6 +23,10 @@ type Stream struct {
 	// A kernel is given the address of the element at the offset Origin, whose index is Start.
 	Origin int64
 	Start  *ir.Expr
+
+	// At, if set, takes the place of that address, for the offset 0. The kernel computes it, in a loop of this Depth.
+	At    *Scalar
+	Depth int
 }
 
 // Kind returns the kind of the elements.
@@ -101,8 +105,8 @@ func (p *Program) LaneStride(s *Stream) int {
 func (p *Program) Touches() []Effect {
 	var touches []Effect
 	usage := p.Usage()
-	for _, e := range p.Effects {
-		if e.Action == Write || e.Action == Read && usage.Uses[e.Value] > 0 {
+	for _, e := range p.AllEffects() {
+		if e.Action == Write || e.Action == Read && e.Address.Stream != nil && usage.Uses[e.Value] > 0 {
 			touches = append(touches, e)
 		}
 	}

@@ -26,12 +26,22 @@ func (v *vectoriser) locateElement(base *ir.Expr, index value) place {
 	if elem := base.Type.Elem; !elem.Kind.IsScalar() && !elem.Kind.IsAggregate() || size == 0 || size > maxDisplacement {
 		v.refuse("it steps through elements of type %v, which are not numbers or small structs or arrays", elem)
 	}
+	if v.inKernel(base) && base.Type.Elem.Kind.IsAggregate() {
+		v.refuse("it steps through structs or arrays in a row that an inner loop chooses")
+	}
 	e := element{part: v.uniforms.intern(base.At(v.uniforms.integer(ir.Int64, 0)))}
 	if _, ok := index.(linear); ok {
 		index = v.convert(index, ir.Int64)
 	}
 	at, ok := index.(linear)
-	if !ok {
+	if ok && !v.inKernel(at.step) && (v.inKernel(base) || v.inKernel(at.start)) {
+		e.Address = v.movingAddress(base, at)
+		return e
+	}
+	if v.inKernel(base) {
+		v.refuse("it needs a gather or scatter in a row that an inner loop chooses")
+	}
+	if !ok || v.inKernel(at.step) {
 		e.Stream = v.stream(lanes.Stream{Base: base, First: v.uniforms.integer(ir.Int64, 0)})
 		e.Index = v.checkedIndex(base, v.inLanes(index))
 		return e
@@ -40,7 +50,7 @@ func (v *vectoriser) locateElement(base *ir.Expr, index value) place {
 	if most := maxDisplacement / size; offset < -most || offset > most {
 		first, offset = at.start, 0
 	}
-	if len(v.streams) == 0 {
+	if len(v.streams)+len(v.guards) == 0 {
 		v.loop.Descending = at.step.IsInt(-1)
 	}
 	e.Address = v.addressIn(lanes.Stream{Base: base, First: first, Step: at.step}, offset)
@@ -54,12 +64,16 @@ func (v *vectoriser) stream(s lanes.Stream) *lanes.Stream {
 			return known
 		}
 	}
+	v.streams = append(v.streams, v.newStream(s))
+	return v.streams[len(v.streams)-1]
+}
+
+func (v *vectoriser) newStream(s lanes.Stream) *lanes.Stream {
 	if size := int64(s.ElementSize()); s.Step != nil {
 		if most := maxDisplacement / size; s.Step.Op != ir.Const || s.Step.Int() < -most || s.Step.Int() > most {
 			s.Stride = v.uniforms.apply(ir.Mul, s.Step, v.uniforms.integer(ir.Int64, size))
 		}
 	}
-	v.streams = append(v.streams, &s)
 	return &s
 }
 
@@ -116,7 +130,7 @@ func (v *vectoriser) partOfElement(whole element, i int) element {
 func (v *vectoriser) locateInElement(array element, index value) place {
 	at, ok := index.(uniform)
 	kind := array.part.Type.Elem.Kind
-	if !ok || !kind.IsScalar() || array.part.Type.Len == 0 {
+	if !ok || v.inKernel(at.Expr) || array.Stream.At != nil || !kind.IsScalar() || array.part.Type.Len == 0 {
 		v.refuse("it subscripts an array in an element with an index that varies, or to get more than a number")
 	}
 	u, moved := v.uniforms, *array.Stream
@@ -201,11 +215,11 @@ func (v *vectoriser) load(address lanes.Address) value {
 	} else if !clear {
 		v.flush(p, len(p.held))
 	}
-	n := lanes.Node{Op: lanes.Load, Kind: address.Kind(), Address: address, Bits: p.epoch}
+	n := lanes.Node{Op: lanes.Load, Kind: address.Kind(), Address: address, Bits: p.epoch, Depth: v.epochDepths[p.epoch]}
 	if address.Index != nil {
-		n.Args, n.Address.Index = []*lanes.Node{address.Index}, nil
+		n.Args, n.Address.Index, n.Depth = []*lanes.Node{address.Index}, nil, len(v.rounds) // it must stay behind its Stop
 	}
-	load := v.Make(n)
+	load := v.guarded(n)
 	if effect := (lanes.Effect{Action: lanes.Read, Address: n.Address, Value: load}); !slices.Contains(v.loop.Effects, effect) {
 		v.loop.Effects = append(v.loop.Effects, effect)
 	}

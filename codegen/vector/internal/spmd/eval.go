@@ -21,6 +21,10 @@ func (v *vectoriser) eval(e *ir.Expr) value {
 	if v.operationCount++; v.operationCount > maxOperations {
 		v.refuse("it has more than %d operations", maxOperations)
 	}
+	return v.settled(v.compute(e))
+}
+
+func (v *vectoriser) compute(e *ir.Expr) value {
 	switch e.Op {
 	case ir.Const:
 		return uniform{v.uniforms.intern(e)}
@@ -71,7 +75,7 @@ func (v *vectoriser) eval(e *ir.Expr) value {
 // forbid keeps from the kernel the iterations in which x compares with 0 in the given way.
 func (v *vectoriser) forbid(comparison ir.Op, x value) {
 	bad := v.apply(comparison, x, uniform{v.uniforms.integer(kindOf(x), 0)})
-	if _, ok := x.(uniform); ok { // Go may compute the operation before the loop, reached or not
+	if u, ok := x.(uniform); ok && !v.inKernel(u.Expr) { // Go may compute the operation before the loop, reached or not
 		v.require(v.uniforms.apply(ir.Not, bad.(uniform).Expr))
 	} else {
 		v.stopIf(bad)
@@ -121,6 +125,9 @@ func (v *vectoriser) apply(op ir.Op, args ...value) value {
 	}
 	if len(exprs) == len(args) {
 		return uniform{v.uniforms.apply(op, exprs...)}
+	}
+	if result := v.applyNarrowly(op, args); result != nil {
+		return result
 	}
 	if result := v.applyLinear(op, args); result != nil {
 		return result

@@ -35,7 +35,10 @@ func (element) isPlace() {}
 func (copied) isPlace()  {}
 
 // declare gives x a new slot, so that a pointer to an earlier x keeps its meaning.
-func (v *vectoriser) declare(x *ir.Var, initial value) { v.slots[x] = v.newSlot(x.Type, initial) }
+func (v *vectoriser) declare(x *ir.Var, initial value) {
+	v.slots[x] = v.newSlot(x.Type, initial)
+	v.owners[v.slots[x].number] = x
+}
 
 func (v *vectoriser) newSlot(t *ir.Type, initial value) *slot {
 	s := &slot{number: v.slotCount, whole: t}
@@ -94,7 +97,9 @@ func (v *vectoriser) access(e *ir.Expr) cell {
 		v.refuse("it has an index that is always negative")
 	}
 	e = v.uniforms.intern(e)
-	if !slices.Contains(v.loop.Accesses, e) {
+	if v.inKernel(e) {
+		v.checkAccess(e)
+	} else if !slices.Contains(v.loop.Accesses, e) {
 		v.loop.Accesses = append(v.loop.Accesses, e)
 	}
 	return cell{e}
@@ -153,6 +158,9 @@ func (v *vectoriser) read(from place) value {
 // hoist reads e before the loop. If every iteration reads it, none writes it. If only some
 // do, then just one might, after storing to it through a stream.
 func (v *vectoriser) hoist(e *ir.Expr) value {
+	if v.inKernel(e) {
+		return v.readInKernel(e)
+	}
 	mayBeInStream := e.Kind().IsAggregate() || e.Kind().IsScalar() && v.mayBeStored(e)
 	someLanes := slices.ContainsFunc(v.path.conds, func(cond value) bool { _, ok := cond.(varying); return ok })
 	if mayBeInStream && someLanes && v.path.epoch != 0 {

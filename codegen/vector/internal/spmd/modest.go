@@ -14,15 +14,22 @@ import (
 // modestBounds are the magnitudes that are tried, the most generous first.
 var modestBounds = []int64{1 << 22, 1 << 15, 1 << 11}
 
+// counterBounds are those for a nest in which the counter of an inner loop gets into the lanes.
+var counterBounds = []int64{1 << 30, 1 << 22}
+
 // Vectorise turns n into a vector loop that is right for two or more iterations.
 func Vectorise(n *ir.Nest) (*Loop, *lower.Refusal) {
 	general, refusal := vectorise(n, 0)
-	if refusal == nil && (general.Usage().Widest() == 4 || !general.hasNarrowData()) {
+	if refusal == nil && (general.Usage().Widest() == 4 || !general.mayBeModest()) {
 		return general, nil
 	}
-	for _, bound := range modestBounds {
+	bounds := modestBounds
+	if refusal == nil && !general.hasNarrowData() {
+		bounds = counterBounds
+	}
+	for _, bound := range bounds {
 		modest, refused := vectorise(n, bound)
-		if refused != nil || !modest.hasNarrowData() {
+		if refused != nil || !modest.mayBeModest() {
 			break
 		}
 		if modest.Usage().Widest() == 4 {
@@ -31,6 +38,8 @@ func Vectorise(n *ir.Nest) (*Loop, *lower.Refusal) {
 	}
 	return general, refusal
 }
+
+func (l *Loop) mayBeModest() bool { return l.hasNarrowData() || l.Has(lanes.Repeat) }
 
 func (l *Loop) hasNarrowData() bool {
 	return slices.ContainsFunc(l.Touches(), func(e lanes.Effect) bool { return lanes.IsNarrow(e.Address.Kind()) })

@@ -64,6 +64,15 @@ func (v *vectoriser) branch(cond value, yes, no func()) {
 	v.path = v.merge(taken, v.path)
 }
 
+// setAside keeps p until the end of b.
+func (v *vectoriser) setAside(b *ir.Block, p *path) {
+	if !slices.Contains(v.targets, b) {
+		v.targets = append(v.targets, b)
+	}
+	v.exited[b] = append(v.exited[b], p)
+	v.waiting++
+}
+
 // block runs b, and then takes back the paths that left it early.
 func (v *vectoriser) block(b *ir.Block) {
 	conds, waiting := v.path.conds, v.waiting
@@ -114,6 +123,7 @@ func (v *vectoriser) merge(a, b *path) *path {
 
 func (v *vectoriser) newEpoch() uint64 {
 	v.epochCount++
+	v.epochDepths[uint64(v.epochCount)] = len(v.rounds)
 	return uint64(v.epochCount)
 }
 

@@ -66,7 +66,7 @@ func (v *vectoriser) gainByWaiting(delayed, rest []lanes.Effect) bool {
 func mustPrecede(load lanes.Address) func(lanes.Effect) bool {
 	return func(store lanes.Effect) bool {
 		a, b := store.Address.Stream, load.Stream
-		return a == b && !store.Address.Misses(load) || a != b && a.Base == b.Base && !inStep(a, b)
+		return b == nil || a.At != nil || b.At != nil || a == b && !store.Address.Misses(load) || a != b && a.Base == b.Base && !inStep(a, b)
 	}
 }
 

@@ -25,6 +25,21 @@
 //
 //	if x[j] < 0 { y[j] = 0 } else { y[j] = x[j] }    =>    y[j] = select(x[j] < 0, 0, x[j])
 //
+// # Inner loops
+//
+// Any other inner loop stays a loop, which the lanes go round together, so each keeps
+// its own order of operations. In
+//
+//	for j := range n {
+//		sum := 0.0
+//		for k := range m { sum += w[k] * x[j+k] }
+//		y[j] = sum
+//	}
+//
+// k is still uniform and j+k linear, but now the kernel computes them, with the addresses
+// that they lead to (scalar.go, moving.go). sum is carried round in a vector (carried.go). Lanes
+// that leave by a break or a varying condition are masked off, and what they had then is kept (loop.go).
+//
 // # Panics
 //
 // A kernel never panics. It declines the iterations that might, and Go runs them. What can be
@@ -63,31 +78,43 @@ type Loop struct {
 // The limits on a step, which bound the size of a kernel.
 const (
 	maxUnrolled   = 32   // iterations of one inner loop
+	maxLoops      = 8    // copies of inner loops, past which those around them are not unrolled
 	maxOperations = 4000 // expressions evaluated
 	maxParts      = 64   // elements or fields of a local array or struct
 )
 
 // vectorise is Vectorise, with a bound that uniform ints may be required to keep to, or 0.
 func vectorise(n *ir.Nest, modest int64) (*Loop, *lower.Refusal) {
-	v := &vectoriser{
-		modest:       modest,
-		fields:       map[*ir.Expr]*lanes.Field{},
-		stops:        map[*lanes.Node]token.Pos{},
-		Builder:      lanes.NewBuilder(),
-		loop:         &Loop{Program: &lanes.Program{}},
-		uniforms:     uniforms{},
-		path:         &path{},
-		pos:          n.Pos,
-		slots:        map[*ir.Var]*slot{},
-		exited:       map[*ir.Block][]*path{},
-		ramps:        map[linear]*lanes.Node{},
-		signless:     map[*lanes.Node]bool{},
-		accumulators: map[*ir.Reduction]accumulator{},
+	for known := newLessons(); ; {
+		v := newVectoriser(n, modest, known)
+		if refusal := lower.Catch(func() { v.run(n) }); refusal == nil {
+			return v.loop, nil
+		} else if !v.learnt {
+			return nil, refusal
+		}
 	}
-	if refusal := lower.Catch(func() { v.run(n) }); refusal != nil {
-		return nil, refusal
+}
+
+func newVectoriser(n *ir.Nest, modest int64, known *lessons) *vectoriser {
+	return &vectoriser{
+		lessons:       known,
+		kernelScalars: newKernelScalars(),
+		owners:        map[int]*ir.Var{},
+		modest:        modest,
+		fields:        map[*ir.Expr]*lanes.Field{},
+		stops:         map[*lanes.Node]token.Pos{},
+		epochDepths:   map[uint64]int{},
+		Builder:       lanes.NewBuilder(),
+		loop:          &Loop{Program: &lanes.Program{}},
+		uniforms:      uniforms{},
+		path:          &path{},
+		pos:           n.Pos,
+		slots:         map[*ir.Var]*slot{},
+		exited:        map[*ir.Block][]*path{},
+		ramps:         map[linear]*lanes.Node{},
+		signless:      map[*lanes.Node]bool{},
+		accumulators:  map[*ir.Reduction]accumulator{},
 	}
-	return v.loop, nil
 }
 
 type vectoriser struct {
@@ -99,9 +126,17 @@ type vectoriser struct {
 	pos     token.Pos // of what is being evaluated
 	slots   map[*ir.Var]*slot
 	exited  map[*ir.Block][]*path
-	waiting int // paths in exited
+	waiting int         // paths in exited
+	targets []*ir.Block // the keys of exited, in a fixed order
 
-	slotCount, epochCount, operationCount int
+	*lessons
+	learnt bool // the attempt has added to them
+	kernelScalars
+	rounds      []*round        // the inner loops around what is being run, outermost first
+	owners      map[int]*ir.Var // of the slots
+	epochDepths map[uint64]int  // the number of rounds when each epoch began
+
+	slotCount, epochCount, operationCount, loopCount int
 
 	modest       int64
 	fields       map[*ir.Expr]*lanes.Field // by the part of element 0
@@ -136,8 +171,10 @@ func (v *vectoriser) run(n *ir.Nest) {
 	if !v.loop.Has(lanes.Write) && len(n.Reductions) == 0 {
 		v.refuse("it stores nothing")
 	}
+	v.learnStores()
 	v.checkBounds()
 	v.sinkStores()
+	v.checkStops()
 }
 
 func (v *vectoriser) stmts(list []ir.Stmt) {
@@ -157,12 +194,12 @@ func (v *vectoriser) stmt(s ir.Stmt) {
 	case *ir.If:
 		v.ifStmt(s)
 	case *ir.Loop:
-		v.unroll(s)
+		v.loopStmt(s)
 	case *ir.Block:
 		v.block(s)
 	case *ir.Exit:
-		v.exited[s.Block], v.path = append(v.exited[s.Block], v.path), nil
-		v.waiting++
+		v.setAside(s.Block, v.path)
+		v.path = nil
 	case *ir.Reduce:
 		v.accumulators[s.Reduction].add(s)
 	case *ir.Panic:
@@ -200,25 +237,12 @@ func (v *vectoriser) assign(s *ir.Assign) {
 	}
 }
 
-func (v *vectoriser) unroll(s *ir.Loop) {
-	if s.Annotated {
-		lower.Refuse(s.Pos, "it holds another annotated loop")
-	}
-	for trips := 0; v.path != nil; trips++ {
-		again, known := constantTruth(v.eval(s.Cond))
-		if !known || again && trips == maxUnrolled {
-			lower.Refuse(s.Pos, "it holds a loop whose count is not a constant up to %d", maxUnrolled)
-		}
-		if !again {
-			return
-		}
-		v.stmts(s.Body)
-		v.stmts(s.Post)
-	}
-}
-
 // require adds a uniform precondition.
 func (v *vectoriser) require(cond *ir.Expr) {
+	if v.inKernel(cond) {
+		v.check(cond)
+		return
+	}
 	if cond.Op == ir.Const && cond.Bits == 0 {
 		v.refuse("it has an operation that always panics")
 	}
@@ -228,7 +252,9 @@ func (v *vectoriser) require(cond *ir.Expr) {
 }
 
 func (v *vectoriser) limit(count *ir.Expr) {
-	if !slices.Contains(v.loop.Limits, count) {
+	if v.inKernel(count) {
+		v.check(v.uniforms.apply(ir.Le, v.end(), count))
+	} else if !slices.Contains(v.loop.Limits, count) {
 		v.loop.Limits = append(v.loop.Limits, count)
 	}
 }

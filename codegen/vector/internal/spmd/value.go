@@ -102,6 +102,9 @@ func (v *vectoriser) inLanes(x value) *lanes.Node {
 	case uniform:
 		return v.broadcast(x.Expr)
 	case linear:
+		if v.inKernel(x.start) || v.inKernel(x.step) {
+			return v.movingRamp(x)
+		}
 		start, offset := v.uniforms.split(x.start)
 		return v.WithBits(lanes.Add, v.ramp(linear{start, x.step}), uint64(offset))
 	}
@@ -114,6 +117,8 @@ func (v *vectoriser) broadcast(e *ir.Expr) *lanes.Node {
 		c := v.Bits(e.Kind(), e.Bits)
 		v.signless[c] = e.Kind().IsFloat() && (!math.Signbit(e.Float()) || math.IsInf(e.Float(), -1))
 		return c
+	case v.inKernel(e) && (e.Kind() != ir.Bool || !v.isScalar(e)):
+		return v.spread(e)
 	case e.Kind() == ir.Bool:
 		flag := v.uniforms.apply(ir.Select, e, v.uniforms.integer(ir.Int32, 1), v.uniforms.integer(ir.Int32, 0))
 		return v.WithBits(lanes.Eq, v.broadcast(flag), 1)

@@ -9,6 +9,7 @@ import (
 	_ "driver/arithmetic"
 	_ "driver/memory"
 	"driver/probe"
+	_ "driver/nests"
 	_ "driver/random"
 	_ "driver/reductions"
 	_ "driver/shadowed"
