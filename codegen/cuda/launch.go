@@ -157,6 +157,9 @@ func (l *launcher) arguments() (blocks string) {
 	if l.Team != nil {
 		l.teams(blocks, granted)
 	}
+	if l.Tiles != nil {
+		l.tiles(blocks)
+	}
 	l.reductions(blocks, terms)
 	return blocks
 }

@@ -80,6 +80,9 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 			p.line("}")
 		}
 	}
+	if k.Tiles != nil {
+		p.tileProgram(entry)
+	}
 	if k.Atomic {
 		p.atomicProgram(entry + atomicEntry)
 	}

@@ -26,6 +26,8 @@ type printer struct {
 	crew       crew
 	sharing    *sharing // nil outside a loop that a team shares
 	boardSlots int      // how many values each member of a team posts at once
+	// unchecked is set in the function for tiles, which run only where no check can fail.
+	unchecked bool
 	// checked holds the checks that the current statement has made.
 	checked []string
 }
@@ -45,7 +47,7 @@ func (p *printer) collect(write func()) string {
 
 // check prints a check, unless it is in a function, where none can fail.
 func (p *printer) check(condition code) {
-	if p.function == nil && !slices.Contains(p.checked, condition.text) {
+	if p.function == nil && !p.unchecked && !slices.Contains(p.checked, condition.text) {
 		p.checked = append(p.checked, condition.text)
 		p.line("%s", p.failUnless(condition.text))
 	}

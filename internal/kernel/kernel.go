@@ -84,6 +84,9 @@ type Kernel struct {
 	NoTeam *lower.Refusal
 	// Atomic is set if the threads of a block can share one copy of each array, should the arrays be small enough.
 	Atomic bool
+	// Tiles, if set, takes the place of the levels in a launch that is large enough. Otherwise NoTiles says why not.
+	Tiles   *Tiles
+	NoTiles *lower.Refusal
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
 	FixedRows map[*ir.Loop][]*ir.Expr
 
@@ -201,6 +204,7 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	a.finish()
 	k.checkCopiedArrays()
 	k.planCopies()
+	a.planTiles(request)
 	n.Body = a.outline(n.Body, n.Inlined)
 	return k
 }

@@ -108,7 +108,9 @@ func (p *planner) assignedIn(s *ir.Loop) (locals []*ir.Var) {
 func storesIndirectly(s *ir.Loop) (found bool) {
 	ir.Walk([]ir.Stmt{s}, func(stmt ir.Stmt) {
 		if assign, ok := stmt.(*ir.Assign); ok {
-			found = found || slices.ContainsFunc(assign.Targets, func(target *ir.Expr) bool { return target.Root().Op == ir.Deref })
+			found = found || slices.ContainsFunc(assign.Targets, func(target *ir.Expr) bool {
+				return target.Root().Op == ir.Deref && !isPath(target.Root()) // a pointer from outside leads to no local
+			})
 		}
 	})
 	return found

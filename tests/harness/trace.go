@@ -36,6 +36,7 @@ type EventArgs struct {
 	Fused      int    `json:"fused"`
 	Bytes      int64  `json:"bytes"`
 	Team       int    `json:"team"`
+	Kernel     string `json:"kernel"`
 }
 
 // Vectorised reports whether the loop ran with vector instructions.

@@ -228,6 +228,7 @@ func (l *Launch) finish(began time.Time) error {
 	if err := e.device.Wait(); err != nil {
 		return err
 	}
-	e.config.Trace(l.loop.Name, e.driverName, began, fmt.Sprintf(`"iterations":%d,"result_bytes":%d,"team":%d`, l.loop.Iterations, fetched, max(l.team, 1)))
+	e.config.Trace(l.loop.Name, e.driverName, began, fmt.Sprintf(`"iterations":%d,"result_bytes":%d,"team":%d,"kernel":%q`,
+		l.loop.Iterations, fetched, max(l.team, 1), l.kernel.Name))
 	return nil
 }
