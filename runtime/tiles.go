@@ -17,7 +17,7 @@ const (
 	mostDepths  = math.MaxInt32
 )
 
-// Tile comes after Spread, which returned blocks. If the nest can fill the tiles of one of shapes, which go from
+// Tile comes after Spread or Teams, which returned blocks. If the nest can fill the tiles of one of shapes, which go from
 // large to small, that takes the kernel's place, with two more arguments: firstColumn and columns. It returns the number of blocks.
 func (l *Launch) Tile(blocks, rows, firstColumn, columns, depths int, shapes ...TileShape) int {
 	entry, tiles := chooseTiles(rows, columns, depths, shapes)
@@ -25,6 +25,7 @@ func (l *Launch) Tile(blocks, rows, firstColumn, columns, depths int, shapes ...
 		return blocks
 	}
 	l.inner().Replace(entry)
+	l.inner().SetTeam(1, BlockSize)
 	Pass(l, firstColumn)
 	Pass(l, columns)
 	return tiles

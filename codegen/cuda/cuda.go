@@ -33,6 +33,10 @@
 // Where an inner loop reduces along a row, another entry point gives each iteration to a warp, or to a part of one.
 // The file team.go shows how.
 //
+// # Tiles
+//
+// A kernel with tiles gets an entry point for each of their shapes, which the runtime picks if the nest can fill them.
+//
 // # Reductions
 //
 // Further entry points, started in turn with the same arguments, finish the reductions.

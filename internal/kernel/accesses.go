@@ -277,7 +277,7 @@ func (a *analysis) eval(e *ir.Expr) value {
 	case ir.Address:
 		return value{target: a.place(e.Args[0])}
 	case ir.Len:
-		return value{n: a.eval(e.Args[0]).length}
+		return value{n: a.elements(e.Args[0]).length}
 	case ir.Reslice:
 		return a.reslice(e)
 	default:

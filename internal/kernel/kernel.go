@@ -20,6 +20,11 @@
 //
 // Where an inner loop reduces along a row, a Team of up to 32 neighbouring threads takes the place of each thread.
 //
+// # Tiles
+//
+// A nest of two independent loops around a sequential one, such as a matrix product, also gets Tiles, which keep
+// its operands in shared memory. They have conditions of their own, and the levels serve where those fail.
+//
 // # Checks
 //
 // Subscripts are polynomials in the counters. Putting in the counters' bounds gives the parts of each
