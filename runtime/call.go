@@ -53,9 +53,9 @@ type request struct {
 	started    time.Duration
 	nextCell   int
 
-	inOrder, inPlace, alone, uneven, collapses, cancels bool
-	schedule                                            Schedule
-	chunk                                               int
+	inOrder, inPlace, alone, uneven, collapses, inLanes, cancels bool
+	schedule                                                     Schedule
+	chunk                                                        int
 
 	hasParts, ordered bool
 	onDevice          bool
@@ -122,6 +122,9 @@ func (c *Call) Reorders() { c.inPlace = Tiny(c.work) }
 
 // Collapse says that the body can run a Part of one iteration.
 func (c *Call) Collapse() { c.collapses = true }
+
+// InLanes says that heavy iterations run together in vector lanes, so that a task should get many.
+func (c *Call) InLanes() { c.inLanes = true }
 
 // Cancel says that the body may call Task.Leave.
 func (c *Call) Cancel() { c.cancels = true }

@@ -1,5 +1,7 @@
 package runtime
 
+import "math/bits"
+
 // Schedule is the way in which iterations are handed out.
 type Schedule int
 
@@ -94,6 +96,11 @@ func (c *Call) grainFor(work float64, participants int) int {
 		grain = n / (8 * participants)
 	default:
 		grain = int(min(float64(n)*unitWork/work, float64(n)))
+	}
+	if c.inLanes && c.chunk <= 0 {
+		const fewestLanes, mostLanes = 8, 64
+		lanes := min(max(1<<bits.Len(uint(n/(8*participants))), fewestLanes), mostLanes)
+		grain = ceilDiv(max(grain, 1), lanes) * lanes
 	}
 	if c.chunk <= 0 && grain > 64 {
 		grain &^= 63 // whole vectors and cache lines

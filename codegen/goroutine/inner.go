@@ -174,6 +174,15 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 	if r.task != "" {
 		long = fmt.Sprintf("%s.Long(%s, %d)", r.task, count, max(c.Kernel.MinTrips, 1))
 	}
+	if s := r.speller(c); c.PlainWork != nil {
+		if work := r.work(s, *c.PlainWork); len(s.Conditions) == 0 {
+			pays := fmt.Sprintf("%s*%s >= %d", r.float(count), work, plan.LeastWork)
+			if r.task != "" {
+				pays = fmt.Sprintf("(%s || %s.Long(1, 2))", pays, r.task)
+			}
+			long = allOf(long, pays)
+		}
+	}
 	site := vector.Site{
 		Name: r.loop.Function.Name, Names: r.names, Done: done, Count: count,
 		Ranged: splice.Plain(c.ranged), First: stretch.first, Spell: r.variable,

@@ -115,7 +115,10 @@ func (r *renderer) start(out *code, c *counting, rowsChecked string) (call strin
 		for _, option := range []struct {
 			applies bool
 			method  string
-		}{{l.Uneven, "Uneven"}, {l.Order == plan.Reordered && !l.Uneven, "Reorders"}, {l.Collapses, "Collapse"}, {d.Cancel, "Cancel"}, {l.CopiesWritten, "CopiesWritten"}} {
+		}{
+			{l.Uneven, "Uneven"}, {l.Order == plan.Reordered && !l.Uneven, "Reorders"}, {l.Collapses, "Collapse"},
+			{l.Kernel != nil && l.Kernel.HasLoops(), "InLanes"}, {d.Cancel, "Cancel"}, {l.CopiesWritten, "CopiesWritten"},
+		} {
 			if option.applies {
 				out.line("%s.%s()", call, option.method)
 			}

@@ -42,6 +42,7 @@ import (
 	"go/types"
 	"path/filepath"
 
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/codegen/vector/internal/spmd"
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/lower"
@@ -111,9 +112,24 @@ func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 	return k, nil
 }
 
+// HasLoops reports whether the kernel holds inner loops, which makes the work of an iteration a matter of their counts.
+func (k *Kernel) HasLoops() bool { return k.instances[0].Has(lanes.Repeat) }
+
+// Cost estimates the instructions for one iteration. trips returns the count of the inner loop at a position.
+func (k *Kernel) Cost(trips func(token.Pos) float64) float64 {
+	cost := 0.0
+	for _, in := range k.instances {
+		cost += in.Cost(trips)
+	}
+	return cost / float64(len(k.instances))
+}
+
 // breakEven weighs the fixed cost of a call against what each iteration saves, both in instructions.
 func (k *Kernel) breakEven() int {
 	const callCost, operandCost, reductionCost, loopCost, fewest = 64, 6, 32, 3, 4
+	if k.HasLoops() {
+		return fewest
+	}
 	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))
 	return max(fewest, fixed/(k.instances[0].Usage().Work()+loopCost))
 }

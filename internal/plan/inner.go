@@ -21,16 +21,15 @@ func (p *planner) planInner(l *Loop) {
 	l.Inner = map[ast.Stmt]*Inner{}
 	analysed := map[ast.Stmt]*Inner{}
 	l.analysed = analysed
-	if !p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1) {
-		p.vectorise(&l.Counted)
-	}
+	p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1)
+	p.chooseLanes(l, &l.Counted)
 	if p.mayCollapse(l) {
 		p.collapse(l, analysed)
 	}
 }
 
-// vectoriseWithin plans the loops directly inside body, innermost first. It reports whether any got a kernel.
-func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*nest.Reduction, analysed map[ast.Stmt]*Inner, depth int) (found bool) {
+// vectoriseWithin plans the loops directly inside body, innermost first.
+func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*nest.Reduction, analysed map[ast.Stmt]*Inner, depth int) {
 	ast.Inspect(body, func(n ast.Node) bool {
 		if nest.Body(n) == nil {
 			return true
@@ -38,15 +37,15 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 		stmt := n.(ast.Stmt)
 		inner, inForce := p.analyseInner(l, stmt, reductions)
 		analysed[stmt] = inner
-		if depth < maxInnerDepth && p.vectoriseWithin(l, nest.Body(n), inForce, analysed, depth+1) {
-			found = true
-		} else if inner != nil && p.vectorise(&inner.Counted) {
+		if depth < maxInnerDepth {
+			p.vectoriseWithin(l, nest.Body(n), inForce, analysed, depth+1)
+		}
+		if inner != nil && p.chooseLanes(l, &inner.Counted) {
 			inner.Lanes = slices.DeleteFunc(slices.Clone(inner.Reductions), func(r *nest.Reduction) bool { return !r.Reorders() })
-			l.Inner[stmt], found = inner, true
+			l.Inner[stmt] = inner
 		}
 		return false
 	})
-	return found
 }
 
 // analyseInner returns the analysis of an inner loop if its iterations are independent, and the reductions in force inside it.

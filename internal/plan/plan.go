@@ -39,6 +39,8 @@ type Counted struct {
 	// Kernel runs the iterations in vector lanes. Without one, NoKernel says why.
 	Kernel   *vector.Kernel
 	NoKernel *lower.Refusal
+	// PlainWork, if set, is an iteration's work in Go. The kernel then pays only if that adds up to LeastWork.
+	PlainWork *Estimate
 	// LastInGo is set when the kernel must leave the last iteration, whose private variables are used afterwards.
 	LastInGo bool
 }

@@ -18,7 +18,7 @@ const (
 	// maxMaskedCrew is for loops that go on until the last lane has left, which more lanes prolong.
 	maxMaskedCrew = 4
 	// ampleWork is the instructions in a round that fill the machine without help.
-	ampleWork = 96
+	ampleWork = 64
 	// maxCrewWork bounds the size of the code.
 	maxCrewWork = 1024
 )
@@ -73,7 +73,7 @@ func (k *kernel) crewSize() int {
 		return 1
 	}
 	lanes.Walk(k.program.Effects, func(e *lanes.Effect) {
-		if e.Loop != nil && e.Loop.While != nil && e.Loop.While.Depth == e.Loop.Depth {
+		if e.Loop != nil && e.Loop.IsMasked() {
 			size = min(size, maxMaskedCrew)
 		}
 		if e.Loop != nil && !slices.ContainsFunc(e.Loop.Effects, func(e lanes.Effect) bool { return e.Loop != nil }) {
@@ -86,18 +86,13 @@ func (k *kernel) crewSize() int {
 // crewFor returns the size of crew that suits an innermost loop.
 func (k *kernel) crewFor(l *lanes.Loop) int {
 	const temporaries = 4
-	work, registers := 0, 0
-	for _, n := range k.usage.Nodes {
-		if n.Depth == l.Depth && !n.Common && n.Op != lanes.Round {
-			work++
-		}
-	}
+	work, registers := k.program.RoundWork(k.usage, l, k.lanes), 0
 	for _, number := range k.livePhis(l) {
 		if k.program.Phis[number].Init.Kind != ir.Bool || !k.isa.masks {
 			registers++
 		}
 	}
-	return min((k.isa.registers-temporaries)/max(registers, 1), (ampleWork+work)/(work+1))
+	return min((k.isa.registers-temporaries)/max(registers, 1), (ampleWork+work-1)/work)
 }
 
 // chainsSteps reports whether a step cannot start until the one before has updated a reduction.

@@ -107,7 +107,7 @@ func (c crew) repeat(l *lanes.Loop) {
 	body.perform(l.Effects)
 	body.advance(l)
 	last := body[0].block
-	if l.While != nil && l.While.Depth < l.Depth {
+	if !l.IsMasked() { // the lanes that got it started keep it going
 		l = &lanes.Loop{Cond: l.Cond}
 	}
 	c.inside(last).leaveIfOver(l, end)

@@ -1,6 +1,10 @@
 package lanes
 
-import "github.com/gopar/gopar/internal/ir"
+import (
+	"go/token"
+
+	"github.com/gopar/gopar/internal/ir"
+)
 
 // Loop is a loop inside a step, which all the lanes go round together.
 //
@@ -14,6 +18,7 @@ import "github.com/gopar/gopar/internal/ir"
 //
 // Lanes that leave early keep going round, with no effect, until the last one has left.
 type Loop struct {
+	Pos token.Pos
 	// Depth is the number of loops around Effects, this one included.
 	Depth    int
 	Effects  []Effect

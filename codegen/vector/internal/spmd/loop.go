@@ -78,7 +78,7 @@ func (v *vectoriser) repeat(s *ir.Loop) {
 	v.flush(before, len(before.held))
 	common, inLanes := v.sortConds(before.conds)
 	r := &round{
-		Loop:   &lanes.Loop{Depth: len(v.rounds) + 1, Stores: v.stores[s]},
+		Loop:   &lanes.Loop{Pos: s.Pos, Depth: len(v.rounds) + 1, Stores: v.stores[s]},
 		source: s, first: len(v.loop.Effects), streams: map[movingKey]*lanes.Stream{},
 	}
 	v.rounds = append(v.rounds, r)

@@ -1,0 +1,97 @@
+package lanes
+
+import "go/token"
+
+// typicalBytes is the size of register for which costs are estimated. The choices that they guide must not depend on the machine.
+const typicalBytes = 32
+
+// Cost estimates the instructions that p takes for one iteration. trips returns the number of rounds of an inner loop.
+func (p *Program) Cost(trips func(loop token.Pos) float64) float64 {
+	const unevenness = 1.5 // the rounds of the last lane to leave, over those of the average one
+	usage := p.Usage()
+	width := typicalBytes / usage.Widest()
+	var cost func(l *Loop) float64
+	cost = func(l *Loop) float64 {
+		total := float64(p.RoundWork(usage, l, width))
+		for _, e := range l.Effects {
+			if e.Loop != nil {
+				total += trips(e.Loop.Pos) * cost(e.Loop)
+			}
+		}
+		if l.IsMasked() {
+			total *= unevenness
+		}
+		return total
+	}
+	return cost(&Loop{Effects: p.Effects}) / float64(width)
+}
+
+// IsMasked reports whether lanes may leave l at different times.
+func (l *Loop) IsMasked() bool { return l.While != nil && l.While.Depth == l.Depth }
+
+// RoundWork estimates the instructions that a step of the given width takes for one round of l, less
+// its inner loops and what steps can share. A Loop of depth 0 stands for the step itself.
+func (p *Program) RoundWork(usage Usage, l *Loop, width int) int {
+	work, seen := 1, map[*Node]bool{}
+	var visit func(nodes ...*Node)
+	visit = func(nodes ...*Node) {
+		for _, n := range nodes {
+			if n == nil || seen[n] || n.Depth < l.Depth || n.Invariant || n.Common {
+				continue
+			}
+			if seen[n] = true; n.Depth == l.Depth {
+				work += p.nodeWork(n, width)
+			}
+			visit(n.Args...)
+		}
+	}
+	Walk([]Effect{{Action: Repeat, Loop: l}}, func(e *Effect) {
+		if e.Action != Read {
+			visit(e.Value, e.Mask, e.Address.Index)
+		}
+		for i := 0; e.Loop != nil && i < len(e.Loop.Phis); i++ {
+			if number := e.Loop.Phis[i]; usage.Phis[number] {
+				visit(p.Phis[number].Init, p.Phis[number].Next)
+			}
+		}
+	})
+	for _, e := range l.Effects {
+		if e.Action == Write {
+			work += p.accessWork(e.Address, width)
+		}
+	}
+	if l.Depth == 0 {
+		for _, sum := range p.Sums {
+			visit(sum.Next)
+		}
+		for _, carry := range p.Carries {
+			visit(carry.Next)
+		}
+	}
+	return work
+}
+
+func (p *Program) nodeWork(n *Node, width int) int {
+	const slow = 8
+	switch n.Op {
+	case Carried, Partial, Round, After, Bitcast:
+		return 0
+	case Load:
+		return p.accessWork(n.Address, width)
+	case Div, Sqrt:
+		return slow
+	}
+	return 1
+}
+
+func (p *Program) accessWork(a Address, width int) int {
+	switch stride := p.LaneStride(a.Stream); {
+	case stride == a.Kind().Size():
+		return 1
+	case IsClose(stride):
+		return 4
+	case a.Stream.Step == nil:
+		return 3 * width
+	}
+	return 2 * width
+}
