@@ -66,6 +66,28 @@ func (s *Session) Launch(c *Call, k Kernel) *Launch {
 	return l
 }
 
+// Fuses reports whether adjacent loops are worth trying as one kernel: the device has data, or is to run all that it can.
+func (s *Session) Fuses() bool { return Devices && s != nil && s.inner().Fuses() }
+
+// Also says that the kernel runs c's loop too, which must be as long and have passed its guards.
+// If Run then reports false it has done nothing for the host, and the twin launches the loops one by one.
+func (l *Launch) Also(c *Call) {
+	var loop device.Loop
+	if c != nil {
+		loop = device.Loop{Name: c.name, Iterations: c.iterations, Work: c.work}
+	}
+	l.inner().Also(loop)
+	l.Require(c.Parallel() && !c.alone)
+}
+
+// Withdraw ends a call that the CPU has not run, and leaves no event for it.
+func (c *Call) Withdraw() {
+	if c != nil {
+		c.onDevice = true
+		c.end()
+	}
+}
+
 // Require leaves the loop to the CPU unless a check has passed. The footprint must hold either way.
 func (l *Launch) Require(passed bool) {
 	if !passed {

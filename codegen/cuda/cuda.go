@@ -105,7 +105,8 @@ func (u *Unit) add(k *kernel.Kernel, site Site) (*program, string) {
 	// No local that is named after a variable ends like this, so none hides the constant.
 	name := u.scope.Fresh(hint)
 	p := printProgram(k, ascii(u.scope.Nested().Fresh(site.Function+" loop"+strconv.Itoa(u.loops))))
-	fmt.Fprintf(&u.constants, "\n// %s runs the loop at %s.\nconst %[1]s = `\n%[3]s`\n", name, site.Position, strings.TrimLeft(p.text, "\n"))
+	loops := map[bool]string{false: "loop", true: "loops"}[k.Fused]
+	fmt.Fprintf(&u.constants, "\n// %s runs the %s at %s.\nconst %[1]s = `\n%[4]s`\n", name, loops, site.Position, strings.TrimLeft(p.text, "\n"))
 	fields := fmt.Sprintf("CUDA: %s + %s, OpenCL: %s + %[2]s, Name: %[4]q", u.cuda, name, u.opencl, p.entry)
 	if p.float32 {
 		fields += ", Float32: " + site.Names.Builtin("true")

@@ -55,6 +55,9 @@ func (u *Unit) Launch(kernels []*kernel.Kernel, constants []lower.Constant, site
 		}
 		text += fmt.Sprintf("if %s {\n%s} else ", l.guards, l.body)
 	}
+	if len(site.Also) > 0 {
+		return strings.TrimSuffix(text, " else ") + "\n"
+	}
 	return text + "{\n" + site.Session + ".Surrender()\n}\n"
 }
 
@@ -103,12 +106,15 @@ func (l *launcher) write(chosen string) string {
 	if l.Reorders {
 		l.line("%s.Require(%s.Parallel())", l.launch, l.Call)
 	}
+	for _, call := range l.Also {
+		l.line("%s.Also(%s)", l.launch, call)
+	}
 	blocks := l.arguments()
 	l.line("%s = %s.RunBlocks(%s)", l.Launched, l.launch, blocks)
 	if l.results.Len() > 0 {
 		l.line("if %s {\n%s}", l.Launched, l.results.String())
 	}
-	if l.Reslices {
+	if l.Reslices && len(l.Also) == 0 {
 		l.line("if %s {", strings.TrimSuffix("!"+l.Launched+" && !"+l.inBounds, " && !"))
 		l.line("%s.Surrender() // a subslice may reach past the footprint\n}", l.Session)
 	}
@@ -142,7 +148,11 @@ func (l *launcher) arguments() (blocks string) {
 		l.line("%s.MayFail(!%s)", l.launch, l.inBounds)
 	}
 	granted := ""
-	if hasGeneralEntry(l.Kernel) {
+	switch {
+	case l.Fused:
+		granted = l.granted()
+		l.line("%s.Require(%s)", l.launch, granted)
+	case hasGeneralEntry(l.Kernel):
 		granted = l.granted()
 		l.line("%s.ReplaceUnless(%s, %q)", l.launch, granted, l.entry+generalEntry)
 	}

@@ -51,9 +51,11 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	}
 	parameters := strings.Join(p.parameters(), ", \\\n")
 	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
-	p.iterations("iterations", "")
-	first := "iterations"
-	if k.Team != nil && k.Team.HasLanes() {
+	first, makesLanes := "iterations", k.Team != nil && k.Team.HasLanes()
+	if !makesLanes || hasGeneralEntry(k) {
+		p.iterations(first, "")
+	}
+	if makesLanes {
 		first, p.crew = "loneIterations", threadInPasses
 		p.iterations(first, "")
 		p.crew = threadInOrder
@@ -72,7 +74,7 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	} {
 		if e.needed {
 			qualifier := ""
-			if e.ending == "" && hasGeneralEntry(k) {
+			if e.ending == "" && (hasGeneralEntry(k) || k.Fused) {
 				qualifier = "RESTRICT"
 			}
 			p.line("\nKERNEL void %s%s(PARAMETERS(%s)) {", entry, e.ending, qualifier)
@@ -94,8 +96,8 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	return printed
 }
 
-// hasGeneralEntry reports whether the first entry point takes anything for granted.
-func hasGeneralEntry(k *kernel.Kernel) bool { return !k.Unhoisted || k.Team != nil }
+// hasGeneralEntry reports whether another entry point must stand in where what the first takes for granted does not hold.
+func hasGeneralEntry(k *kernel.Kernel) bool { return !k.Fused && (!k.Unhoisted || k.Team != nil) }
 
 // parameters lists, a group to a line, what launcher.arguments passes.
 func (p *printer) parameters() []string {

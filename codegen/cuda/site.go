@@ -17,6 +17,8 @@ type Site struct {
 	Names              *names.Scope
 	// Session and Call are the runtime's, and Launched is a boolean to set if the loop has run.
 	Session, Call, Launched string
+	// Also has the Calls of the later loops, if the kernel runs several. Should it not be launched, they are tried one by one.
+	Also []string
 	// Count is the number of iterations, and Ranged the operand of a range.
 	Count, Ranged string
 	// Reorders is set if the loop must sum in source order when it is tiny.

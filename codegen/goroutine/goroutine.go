@@ -78,6 +78,7 @@ type rewriter struct {
 	// edits are those outside the threaded loops.
 	edits   []splice.Edit
 	results map[*ast.FuncType][]string
+	held    map[*plan.Loop]heldRows
 	// fusing is the Fusion of the loop being written, or nil.
 	fusing *fusing
 }
@@ -85,7 +86,7 @@ type rewriter struct {
 // Twin returns the twin of a planned file, and adds its vector kernels to kernels and those for devices to devices.
 func Twin(file *plan.File, scope *names.Scope, kernels *vector.Unit, devices *cuda.Unit) ([]byte, error) {
 	r := &rewriter{plan: file, info: file.Source.Package.Info, text: splice.New(file.Source), kernels: kernels, devices: devices, results: map[*ast.FuncType][]string{}}
-	scope = scope.Nested()
+	r.held, scope = map[*plan.Loop]heldRows{}, scope.Nested()
 	r.host = host.Emit(file.Host, file.Source.Syntax, r.text, scope)
 	var threaded []splice.Edit
 	for _, decl := range file.Source.Syntax.Decls {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gopar/gopar/internal/names"
 	"github.com/gopar/gopar/internal/plan"
 	"github.com/gopar/gopar/internal/spell"
 )
@@ -19,22 +20,14 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if returnsValues(l) {
 		results = w.resultsOf(l.Function)
 	}
-	rowsChecked, steadySince := "", ""
-	if l.RowsHold != nil {
-		rowsChecked = w.names.Fresh("rows checked")
-		opening := fmt.Sprintf("{\n%s := -1 // the rows cannot change in this loop, so one check serves\n", rowsChecked)
-		if l.Device != nil && len(l.Device.Steady) > 0 {
-			steadySince = w.names.Fresh("steady since")
-			opening += fmt.Sprintf("%s := %s.Now()\n", steadySince, w.session())
-		}
-		w.insert(l.RowsHold, opening, "\n}")
-	}
+	held := w.heldRows(l)
 
 	var out code
 	out.add(w.openFusion(l))
+	out.add(w.openTogether(l))
 	runEarlier := w.runFused(l)
 
-	r := &renderer{rewriter: w, loop: l, names: w.names.Nested(), outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
+	r := w.newRenderer(l, w.names.Nested())
 	if l.GotoTarget {
 		out.line("%s:", l.Label.Label.Name)
 	}
@@ -46,9 +39,9 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 		r.resume(&out, c, "")
 		out.line("} else {")
 	}
-	call := r.start(&out, c, rowsChecked)
+	call := r.start(&out, c, held.checked)
 	if l.Device != nil {
-		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call, steadySince), call)
+		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call, held.steadySince), call)
 	}
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)
@@ -59,7 +52,31 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if l.Few > 0 {
 		out.line("}")
 	}
-	return out.String() + "}" + w.closeFusion(l)
+	return out.String() + "}" + closeTogether(l) + w.closeFusion(l)
+}
+
+func (w *rewriter) newRenderer(l *plan.Loop, scope *names.Scope) *renderer {
+	return &renderer{rewriter: w, loop: l, names: scope, outer: (*types.Var).Name, replaced: map[ast.Node]func(*renderer) string{}}
+}
+
+// heldRows names what is known of a loop's rows throughout its RowsHold. The names are empty without one.
+type heldRows struct{ checked, steadySince string }
+
+// heldRows declares those variables, unless it has done so.
+func (w *rewriter) heldRows(l *plan.Loop) heldRows {
+	held, declared := w.held[l]
+	if declared || l.RowsHold == nil {
+		return held
+	}
+	held.checked = w.names.Fresh("rows checked")
+	opening := fmt.Sprintf("{\n%s := -1 // the rows cannot change in this loop, so one check serves\n", held.checked)
+	if l.Device != nil && len(l.Device.Steady) > 0 {
+		held.steadySince = w.names.Fresh("steady since")
+		opening += fmt.Sprintf("%s := %s.Now()\n", held.steadySince, w.session())
+	}
+	w.insert(l.RowsHold, opening, "\n}")
+	w.held[l] = held
+	return held
 }
 
 func returnsValues(l *plan.Loop) bool {

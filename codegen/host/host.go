@@ -54,6 +54,8 @@ type Code struct {
 	Session string
 	// Edits are insertions, which must precede any others at the same positions.
 	Edits []splice.Edit
+	// Before has the text of those that guard the statement at a position, for code that evaluates its operands earlier.
+	Before map[token.Pos]string
 }
 
 type emitter struct {
@@ -68,7 +70,7 @@ type emitter struct {
 
 // Emit returns the edits that a file's plan asks for. The names that they declare are taken from scope.
 func Emit(plan *actualize.File, file *ast.File, text *splice.File, scope *names.Scope) Code {
-	e := &emitter{text: text, names: scope, ranged: map[ast.Expr]string{}}
+	e := &emitter{Code: Code{Before: map[token.Pos]string{}}, text: text, names: scope, ranged: map[ast.Expr]string{}}
 	if len(plan.Functions) > 0 {
 		e.Session = scope.Fresh("session")
 	}
@@ -119,6 +121,7 @@ func (e *emitter) site(site actualize.Site) {
 	switch site.Kind {
 	case actualize.Before:
 		e.insert(site.Pos, guard+"\n")
+		e.Before[site.Pos] += guard + "\n"
 	case actualize.After:
 		e.insert(site.Pos, "\n"+guard+";")
 	case actualize.Deferred:

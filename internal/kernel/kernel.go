@@ -77,6 +77,9 @@ type Kernel struct {
 	// Reached lists further paths that the loop evaluates. If the host cannot, the loop stays on the CPU.
 	Reached []*ir.Expr
 
+	// Fused is set if the nest is several loops. They are not launched together unless the operands are apart.
+	Fused bool
+
 	// Levels starts with the annotated loop. Neighbouring threads take neighbouring iterations of Levels[Adjacent].
 	Levels   []*Level
 	Adjacent int
@@ -196,7 +199,7 @@ func Plan(request Request) ([]*Kernel, *lower.Refusal) {
 }
 
 func plan(request Request, n *ir.Nest) *Kernel {
-	k := &Kernel{Nest: n}
+	k := &Kernel{Nest: n, Fused: len(request.Then) > 0}
 	if err := passes.Run(n); err != nil {
 		k.refuse(token.NoPos, "of a bug in gopar: %v", err)
 	}

@@ -39,8 +39,17 @@ func (c Constant) Unchanged(scope *names.Scope) string {
 // ForeignConstants lists the constants that the loop's body names and that
 // depend on another file, so that they may differ when the twin is built.
 func ForeignConstants(request Request) []Constant {
+	if len(request.Then) == 0 {
+		return addForeignConstants(nil, request, request.Header.Body)
+	}
 	var found []Constant
-	body := request.Header.Body
+	for _, loop := range append([]Request{request}, request.Then...) {
+		found = addForeignConstants(found, request, loop.Header.Stmt) // the nest has parts of its header too
+	}
+	return found
+}
+
+func addForeignConstants(found []Constant, request Request, body ast.Node) []Constant {
 	ast.Inspect(body, func(n ast.Node) bool {
 		e, _ := n.(ast.Expr)
 		c := namedConstant(request.File, e)

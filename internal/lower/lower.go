@@ -94,7 +94,8 @@ func Catch(work func()) (refusal *Refusal) {
 type lowerer struct {
 	*frame // the function being lowered
 	deviceState
-	request  Request
+	request  Request // of the loop being lowered
+	isFused  bool    // there are several
 	bindings *bindings
 	nest     *ir.Nest
 	out      []ir.Stmt // the list being built
@@ -105,12 +106,10 @@ type lowerer struct {
 }
 
 func lowerInstance(request Request, bindings *bindings) *ir.Nest {
-	header := request.Header
 	l := &lowerer{
-		frame:    newFrame(request.File, nil),
-		request:  request,
+		isFused:  len(request.Then) > 0,
 		bindings: bindings,
-		nest:     &ir.Nest{Pos: header.Stmt.Pos()},
+		nest:     &ir.Nest{Pos: request.Header.Stmt.Pos()},
 		inputs:   map[*types.Var]*ir.Var{},
 		updates:  map[ast.Stmt]update{},
 	}
@@ -118,6 +117,17 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 		copies: map[ast.Expr]*ir.Expr{}, copied: map[*types.Var]*ir.Expr{}, finals: map[*ir.Var]*ir.Reduction{},
 		sums: map[ast.Stmt]*sum{}, lanes: map[ast.Stmt][]*lanes{}, independent: map[ast.Stmt]*ir.Independent{},
 	}
+	for _, loop := range append([]Request{request}, request.Then...) {
+		l.loop(loop)
+	}
+	l.nest.Body, l.nest.TypeArgs = l.out, bindings.args()
+	return l.nest
+}
+
+// loop adds one iteration of the requested loop to the nest.
+func (l *lowerer) loop(request Request) {
+	header := request.Header
+	l.frame, l.request = newFrame(request.File, nil), request
 	l.declareInductions()
 	l.declareReductions()
 	for _, v := range request.Privates {
@@ -129,8 +139,6 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 		l.declareRangeValue()
 	}
 	l.deviceIteration(func() { l.jumpable(&jumpTarget{continues: true}, func() { l.stmts(header.Body.List) }) })
-	l.nest.Body, l.nest.TypeArgs = l.out, bindings.args()
-	return l.nest
 }
 
 func (l *lowerer) declareInductions() {
@@ -143,7 +151,11 @@ func (l *lowerer) declareInductions() {
 		if induction.Symbolic {
 			step = l.input(induction.Var, ir.Step).Ref()
 		}
-		l.nest.Inductions = append(l.nest.Inductions, ir.Induction{Var: v, Start: l.input(induction.Var, ir.Start).Ref(), Step: step})
+		start := l.input(induction.Var, ir.Start).Ref()
+		if l.isFused {
+			start = l.restatedStart(induction)
+		}
+		l.nest.Inductions = append(l.nest.Inductions, ir.Induction{Var: v, Start: start, Step: step})
 	}
 }
 
@@ -152,6 +164,9 @@ func (l *lowerer) declareRangeValue() {
 	header := l.request.Header
 	standIn := func(name string, t types.Type) *types.Var { return types.NewVar(header.Range.Pos(), nil, name, t) }
 	ranged := l.input(standIn("ranged", l.info.TypeOf(header.Range)), ir.Ranged).Ref()
+	if l.isFused {
+		ranged = l.restated(header.Range, l.info.TypeOf(header.Range))
+	}
 	first := l.input(standIn("first", types.Typ[types.Int]), ir.First)
 	at := &ir.Var{Name: "at", Type: first.Type}
 	l.nest.Inductions = append(l.nest.Inductions, ir.Induction{Var: at, Start: first.Ref(), Step: ir.IntConst(ir.Int64, 1)})

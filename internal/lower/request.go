@@ -23,6 +23,8 @@ type Request struct {
 	Fused nest.MulAdds
 	// Device is set for a loop that a device runs, which takes more than vector code does.
 	Device *Device
+	// Then lists, for a device, further loops of as many iterations. An iteration of the nest is one of each in turn.
+	Then []Request
 }
 
 // Induction is a variable that holds its start plus t times its step at the top

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"math"
+	"slices"
 
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/nest"
@@ -33,7 +34,7 @@ func foldOf(r *nest.Reduction, kind ir.Kind) (op ir.Op, identity *ir.Expr) {
 // startTerms declares the iteration's term of each float sum. It returns the statements that hand them over.
 func (l *lowerer) startTerms() (finish []ir.Stmt) {
 	for _, r := range l.nest.Reductions {
-		if !r.IsOrdered() {
+		if !r.IsOrdered() || !slices.Contains(l.request.Reductions, r.Source) {
 			continue
 		}
 		op, identity := foldOf(r.Source, r.Kind)

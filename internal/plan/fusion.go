@@ -75,6 +75,7 @@ func (p *planner) planFusion(previous, l *Loop, enclosing []ast.Node, directives
 	for _, m := range fusion.Members {
 		m.Fusion = fusion
 	}
+	p.planTogether(fusion)
 }
 
 // follows reports whether l is the statement after previous.

@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// fusionOf plans loops, which are separated by " | ", and describes how each is joined to those before it.
-func fusionOf(t *testing.T, loops string) string {
+// planAdjacent plans a region of loops, which are separated by " | ".
+func planAdjacent(t *testing.T, loops string) *File {
 	t.Helper()
 	var text strings.Builder
 	for loop := range strings.SplitSeq(loops, " | ") {
@@ -18,8 +18,14 @@ func fusionOf(t *testing.T, loops string) string {
 	if diags.HasErrors() {
 		t.Fatalf("%s: %v", loops, diags)
 	}
+	return planned
+}
+
+// fusionOf describes how each of some loops is joined to those before it.
+func fusionOf(t *testing.T, loops string) string {
+	t.Helper()
 	var verdicts []string
-	for _, l := range planned.Loops[1:] {
+	for _, l := range planAdjacent(t, loops).Loops[1:] {
 		if l.NoFusion != nil {
 			verdicts = append(verdicts, l.NoFusion.Reason)
 		} else {

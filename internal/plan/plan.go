@@ -91,6 +91,10 @@ type Loop struct {
 	// NoFusion says why a loop in a region is not fused with the one directly before it.
 	NoFusion *lower.Refusal
 
+	// Together is set if one kernel runs the loop and some of its Fusion. NotTogether says why none runs it with the loop before.
+	Together    *Together
+	NotTogether *lower.Refusal
+
 	// Written is the memory that GOPAR_CHECK compares. If the loop cannot be checked, Unchecked says why.
 	Written   []*depend.RowGroup
 	Unchecked string

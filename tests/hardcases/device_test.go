@@ -96,9 +96,28 @@ func checkDevicePlaces(t *testing.T, loops []harness.Loop, diagnostics []harness
 		switch {
 		case slices.Contains(ran, o.config.DeviceCategory()):
 			onDevice++
+			checkLaunches(t, loop, o)
 		case slices.Contains(ran, harness.CPU) && !warned && !strings.Contains(loop.Comment, "; never on a device"):
 			t.Errorf("%s: %s, in %s, ran only as %q, and no warning says why", o.config, loop.Name(), loop.Func, ran)
 		}
 	}
 	t.Logf("%s: %d loops ran on the device", o.config, onDevice)
+}
+
+// launchClaims are what a loop's comment can say of some of its launches.
+var launchClaims = map[string]func(harness.EventArgs) bool{
+	"; in teams":      func(args harness.EventArgs) bool { return args.Team > 1 },
+	"; in one kernel": func(args harness.EventArgs) bool { return args.Fused > 1 },
+	"; in its own":    func(args harness.EventArgs) bool { return args.Fused == 0 },
+}
+
+func checkLaunches(t *testing.T, loop harness.Loop, o outcome) {
+	t.Helper()
+	for claim, holds := range launchClaims {
+		if strings.Contains(loop.Comment, claim) && !slices.ContainsFunc(o.long[loop.Name()], func(e harness.Event) bool {
+			return e.Category == o.config.DeviceCategory() && holds(e.Args)
+		}) {
+			t.Errorf("%s: %s, in %s, never ran%s", o.config, loop.Name(), loop.Func, claim[1:])
+		}
+	}
 }

@@ -27,7 +27,9 @@
 // a warning anywhere in that line's loop. "want +1" speaks of the next line.
 //
 // On a device, each function of accepted becomes a region. Since every kernel must be compiled, only
-// some cases run there, unless the test has the flag -device-cases=all.
+// some cases run there, unless the test has the flag -device-cases=all. A comment that goes on with
+// "; in teams", "; in one kernel" or "; in its own" says that some launch gives each iteration
+// to several threads, runs the loop with its neighbours, or runs it without them.
 //
 // To test one case, and keep the module with its twins and binaries:
 //

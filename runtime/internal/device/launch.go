@@ -21,8 +21,10 @@ type Loop struct {
 
 // A Launch gathers a kernel's arguments and footprint. See the type of that name in package runtime.
 type Launch struct {
-	session  *Session
-	loop     Loop
+	session *Session
+	loop    Loop
+	// others names the further loops of a fused kernel.
+	others   []string
 	kernel   Kernel
 	declined bool
 	// steadySince is for the next nested operand.
@@ -103,8 +105,22 @@ func (l *Launch) reset() {
 	clear(l.backups)
 	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
 	l.constants, l.backups, l.failed, l.declined, l.steadySince = l.constants[:0], l.backups[:0], nil, false, 0
-	l.team, l.blockSize = 0, 0
+	l.team, l.blockSize, l.others = 0, 0, l.others[:0]
 }
+
+// Fuses reports whether a fused kernel may be launched. Until the device has data, the loops earn its moving one by one.
+func (s *Session) Fuses() bool {
+	e := s.engine
+	return !e.config.Check && !e.absent.Load() && (e.config.Policy == Always || s.Holds())
+}
+
+// Also adds a loop to those that the kernel runs.
+func (l *Launch) Also(loop Loop) {
+	l.others, l.loop.Work = append(l.others, loop.Name), l.loop.Work+loop.Work
+	l.declined = l.declined || loop.Iterations != l.loop.Iterations
+}
+
+func (l *Launch) isFused() bool { return len(l.others) > 0 }
 
 // Decline leaves the loop to the CPU.
 func (l *Launch) Decline() { l.declined = true }

@@ -9,6 +9,7 @@ import (
 )
 
 // Run starts the launch's kernels, or else readies the host for the loop and reports false.
+// A fused kernel leaves that to the launches of its loops, which follow.
 func (l *Launch) Run(shape driver.Shape) bool {
 	s, e := l.session, l.session.engine
 	if !s.Holds() && (l.declined || e.absent.Load() || e.config.Policy == WhenItPays && l.gain() <= 0) {
@@ -16,7 +17,7 @@ func (l *Launch) Run(shape driver.Shape) bool {
 	}
 	l.steps[0] = step{name: l.kernel.Name, shape: shape}
 	started, footprintHolds := l.attempt()
-	if !footprintHolds {
+	if !footprintHolds && !l.isFused() {
 		s.Surrender()
 	}
 	*l.loop.OnDevice = started
@@ -44,7 +45,9 @@ func (l *Launch) attempt() (started, footprintHolds bool) {
 		}
 		l.giveUp(err)
 	}
-	l.readyHost()
+	if !l.isFused() {
+		l.readyHost()
+	}
 	return false, true
 }
 
@@ -73,6 +76,10 @@ func (l *Launch) isWanted() bool {
 func (l *Launch) giveUp(err error) {
 	e := l.session.engine
 	switch {
+	case l.isFused() && errors.Is(err, driver.ErrOutOfMemory): // each loop may still fit
+	case l.isFused() && (e.config.Policy != Always || errors.Is(err, errInexact)):
+		e.entries[e.keyOf(&l.kernel, l.kernel.Name)] = &entry{failed: true}
+		e.config.Warn(e.describe(l.loop.Name, err) + "; the loop is not fused with the next")
 	case e.config.Policy == Always && !errors.Is(err, errInexact):
 		e.fail(l.loop.Name, err)
 	case errors.Is(err, driver.ErrOutOfMemory):
@@ -228,7 +235,12 @@ func (l *Launch) finish(began time.Time) error {
 	if err := e.device.Wait(); err != nil {
 		return err
 	}
-	e.config.Trace(l.loop.Name, e.driverName, began, fmt.Sprintf(`"iterations":%d,"result_bytes":%d,"team":%d,"kernel":%q`,
-		l.loop.Iterations, fetched, max(l.team, 1), l.kernel.Name))
+	args := fmt.Sprintf(`"iterations":%d,"result_bytes":%d,"team":%d,"kernel":%q`, l.loop.Iterations, fetched, max(l.team, 1), l.kernel.Name)
+	if l.isFused() {
+		args += fmt.Sprintf(`,"fused":%d`, 1+len(l.others))
+	}
+	for _, name := range append([]string{l.loop.Name}, l.others...) {
+		e.config.Trace(name, e.driverName, began, args)
+	}
 	return nil
 }

@@ -27,7 +27,7 @@ func denseProduct(n int) any {
 		rows := n % 19
 		a, x, y := positives[float32](rows*width), positives[float32](width), positives[float32](rows)
 		//par:parallel
-		for i := range y { // runs: cpu
+		for i := range y { // runs: cpu; in teams
 			s := float32(0.25)
 			//par:reduction sum(s)
 			for j := range width { // runs: nested
@@ -63,7 +63,7 @@ func sparseProduct(n int) any {
 		count := int(start[len(y)])
 		values, columns, x := positives[float64](count), below[int32](count, 50), positives[float64](50)
 		//par:parallel
-		for i := range y { // runs: cpu
+		for i := range y { // runs: cpu; in teams
 			s := 0.0
 			//par:reduction sum(s)
 			for k := start[i]; k < start[i+1]; k++ { // runs: nested
@@ -85,7 +85,7 @@ func softmaxRows(n int) any {
 			in[i], out[i] = positives[float64](width), make([]float64, width)
 		}
 		//par:parallel
-		for i, row := range in { // runs: cpu
+		for i, row := range in { // runs: cpu; in teams
 			most := math.Inf(-1)
 			for _, e := range row {
 				most = max(most, e)
@@ -112,7 +112,7 @@ func softmaxRows(n int) any {
 }
 
 func rowExtremes(n int) any {
-	type summary struct {
+	type extremes struct {
 		low, high   float32
 		first, last int
 		odd         uint8
@@ -121,13 +121,14 @@ func rowExtremes(n int) any {
 	}
 	var results []any
 	for _, width := range widths {
-		out := make([]summary, n%13)
+		out := make([]extremes, n%13)
 		u := drawn(len(out)*width, 0, float32(math.Copysign(0, -1)), 0, 1, 2, 2, float32(math.NaN()))
 		best, where, count := float32(-1), -1, 5
 		//par:reduction maxloc(best, where), sum(count)
-		for i := range out { // runs: cpu
-			s := summary{low: u[i*width], first: -1, last: -1, odd: 250, mask: 0xffff, none: true}
-			for j, e := range u[i*width : (i+1)*width] {
+		for i := range out { // runs: cpu; in teams
+			s := extremes{low: u[i*width+1], first: -1, last: -1, odd: 250, mask: 0xffff, none: true}
+			//par:reduction minloc(s.low, s.first), maxloc(s.high, s.last), sum(s.odd, count), and(s.mask, s.none)
+			for j, e := range u[i*width : (i+1)*width] { // runs: nested
 				if e < s.low {
 					s.low, s.first = e, j
 				}
@@ -136,7 +137,7 @@ func rowExtremes(n int) any {
 				}
 				if e == 1 {
 					s.odd += 3
-					s.mask &^= 1 << (j % 16)
+					s.mask &^= 1 << (j & 15)
 					count++
 				}
 				s.none = s.none && e != 2
@@ -158,7 +159,7 @@ func nearestCentres(n int) any {
 	nearest := make([]int, n%23)
 	points, centre := below[int32](len(nearest)*width, 9), below[int32](centres*width, 9)
 	//par:parallel
-	for i := range nearest { // runs: cpu
+	for i := range nearest { // runs: cpu; in teams
 		least := int32(math.MaxInt32)
 		for c := range centres {
 			distance := int32(0)
@@ -181,7 +182,7 @@ func sumsOfRowSums(n int) any {
 		rows := n % 263
 		u, norms, outer := positives[float32](rows*width), float32(1), 0.5
 		//par:reduction sum(norms)
-		for i := range rows { // runs: cpu
+		for i := range rows { // runs: cpu; in teams
 			square, scale, most, at := float32(0), float32(1), float32(0), 0
 			//par:reduction sum(square), product(scale), maxloc(most, at)
 			for j := range width { // runs: nested
@@ -198,7 +199,7 @@ func sumsOfRowSums(n int) any {
 			norms += square * scale * float32(at+1)
 		}
 		//par:reduction sum(outer)
-		for i := range rows { // runs: cpu
+		for i := range rows { // runs: cpu; in teams
 			for j := range width {
 				outer += math.Mod(float64(u[i*width+j]), 0.7) // which no vector instruction computes
 			}
@@ -220,7 +221,7 @@ func failingTeams(n int) any {
 		}
 		failure := caught(func() {
 			//par:reduction sum(total)
-			for i := range sums { // runs: cpu
+			for i := range sums { // runs: cpu; in teams
 				s := table[picks[i*width]]
 				for j := range width {
 					if picks[i*width+j] == 40 {
@@ -239,7 +240,7 @@ func failingTeams(n int) any {
 
 func scaleRows(to, from []int32, rows, width int) {
 	//par:parallel
-	for i := range rows { // runs: cpu seq?
+	for i := range rows { // runs: cpu seq?; in teams
 		most := int32(1)
 		for j := range width {
 			most = max(most, from[i*width+j])
@@ -266,7 +267,7 @@ func weightedColumns(n int) any {
 	sums := make([]float64, n%21)
 	u, weights := positives[float64](height*len(sums)), positives[float64](height)
 	//par:parallel
-	for j := range sums { // runs: cpu
+	for j := range sums { // runs: cpu; in teams
 		s := 0.0
 		//par:reduction sum(s)
 		for i := range height { // runs: nested
