@@ -30,7 +30,7 @@ func TestTeams(t *testing.T) {
 		sum + "for j := range w { s += b[i*w+j] }; a[i] += s":                                               "1 lanes waits",
 		sum + "for j := range w { s += b[j*n+i] }; a[i] = s":                                                "1 threads",
 		sum + "for j := range w { s += b[j] }; a[i] = s":                                                    "1 threads",
-		sum + "for j := range w { s += math.Exp(b[i*w+j]) }; a[i] = s":                                      "1 loads",
+		sum + "for j := range w { s += b[i*w+j] * float64(j%k) }; a[i] = s":                                 "1 loads",
 		"s := 0.0; for j := index[i]; j < index[i+1]; j++ { s = max(s, b[j]) }; a[i] = s":                   "1 lanes mean",
 		"s := 0.0; for _, e := range m[i] { s = max(s, e) }; for j := range w { m[i][j] /= s }":             "2 lanes waits",
 		"s := 0.0; for j := range w { s = max(s, b[i*w+j]); a[i*w+j] = b[i*w+j] }; ps[i].x = s":             "1 lanes guarded",
@@ -40,7 +40,7 @@ func TestTeams(t *testing.T) {
 		sum + "for j := range 3 { s += b[i*3+j] }; a[i] = s":                                                "at most 8 iterations",
 		sum + "for j := 0; j < w; j += 2 { s += b[i*w+j] }; a[i] = s":                                       "does not count up by 1",
 		sum + "for j := range w { s += b[i*w+j] }; for j := 1; j < w; j++ { m[i][j] = m[i][j-1] + s }":      "may depend on each other",
-		sum + "for j := range w { for c := range 3 { s += math.Exp(b[i*w+j+c]) } }; a[i] = s":               "cannot be listed",
+		sum + "for j := range w { for c := range 3 { s += b[i*w+j+c] * float64(j%k) } }; a[i] = s":          "cannot be listed",
 		"for j := range w { s := 0; for c := range k { s += int(b[i*k+c] * b[c*w+j]) }; index[i*w+j] = s }": "already read neighbouring",
 	} {
 		got := describeTeam(kernelOf(t, "for i := range n {\n"+body+"\n}"))
