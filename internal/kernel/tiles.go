@@ -96,6 +96,8 @@ func (a *analysis) planTiles(request Request) {
 	}
 	a.NoTiles = lower.Catch(func() {
 		switch {
+		case a.Fused:
+			a.refuse(a.Nest.Pos, "it is several loops")
 		case request.Levels == 1:
 			a.refuse(a.Nest.Pos, "collapse(1) keeps each row to one thread")
 		case a.Unhoisted:

@@ -77,6 +77,8 @@ func loses(l *Loop, fused *kernel.Kernel) *lower.Refusal {
 	switch {
 	case len(own.Nest.Copies) > 0:
 		return refusef(at, "only a few threads can run this loop, since each has its own copy of an array")
+	case own.Tiles != nil:
+		return refusef(at, "this loop runs in tiles")
 	case len(own.Levels) > len(fused.Levels) || own.Team != nil && fused.Team == nil:
 		return refusef(at, "threads could no longer share the inner loops of this one")
 	case !own.Unhoisted && fused.Unhoisted && l.Writes():
