@@ -91,7 +91,7 @@ func returnsValues(l *plan.Loop) bool {
 // describe says in a sentence how a loop runs.
 func describe(l *plan.Loop) string {
 	how := "Runs on all workers"
-	vectorised := l.Kernel != nil
+	vectorised := l.Kernel != nil && !l.Kernel.Scalar
 	for _, inner := range l.Inner {
 		vectorised = vectorised || inner.Kernel != nil
 	}

@@ -19,7 +19,7 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 		t.Skip("it needs amd64, and mprotect for its guard pages")
 	}
 	m := newModule(t)
-	for _, name := range []string{"arithmetic", "reductions", "shapes", "shadowed", "memory", "nests"} {
+	for _, name := range []string{"arithmetic", "reductions", "shapes", "shadowed", "memory", "nests", "sparse"} {
 		m.write(name, translate(t, string(read(t, "testdata/"+name+".go"))))
 	}
 	m.write("random", translate(t, randomLoops(*randomSeed, *randomCount)))
@@ -34,10 +34,10 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 		})
 	}
 	t.Run("vet", func(t *testing.T) {
-		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./reductions", "./shapes", "./shadowed", "./memory")
+		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./reductions", "./shapes", "./shadowed", "./memory", "./sparse")
 	})
 	t.Run("escapes", func(t *testing.T) {
-		out := module{t, m.dir}.run(nil, "go", "build", "-gcflags=-m", "./shapes", "./memory")
+		out := module{t, m.dir}.run(nil, "go", "build", "-gcflags=-m", "./shapes", "./memory", "./sparse")
 		if leaks := regexp.MustCompile(`simd\.gopar.*(leaking param:|moved to heap|escapes to heap).*`).FindAllString(out, -1); leaks != nil {
 			t.Errorf("the wrappers let their operands escape:\n%s", strings.Join(leaks, "\n"))
 		}

@@ -100,7 +100,11 @@ func (s *splicer) copyTo(offset int) {
 func (s *splicer) loop(t testing.TB, fn *ast.FuncDecl, request lower.Request) {
 	t.Helper()
 	h := request.Header
-	kernel, refusal := vector.Plan(request)
+	plan := vector.Plan
+	if s.file.Syntax.Name.Name == "sparse" {
+		plan = vector.PlanScalar
+	}
+	kernel, refusal := plan(request)
 	if refusal != nil {
 		t.Fatalf("%s is refused at %v, as %s", fn.Name, s.file.Package.Program.Fset.Position(refusal.Pos), refusal.Reason)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/codegen/vector/internal/spmd"
+	"github.com/gopar/gopar/internal/ir"
 )
 
 // This file writes what a wrapper has to check about addresses. A kernel over structs has
@@ -33,8 +34,8 @@ func (in *instance) fields() (addresses []lanes.Address) {
 	return addresses
 }
 
-func (p *prologue) slice(s *lanes.Stream) string {
-	return p.wrapper.operandNames[p.instance.operands[s.Base]]
+func (p *prologue) slice(base *ir.Expr) string {
+	return p.wrapper.operandNames[p.instance.operands[base]]
 }
 
 func (p *prologue) unsafe(function string, args ...string) code {
@@ -55,7 +56,7 @@ func integer[T int | int64](n T) code { return primary(strconv.FormatInt(int64(n
 // confirmLayouts declines unless the sizes and offsets in the kernel are the compiler's.
 func (p *prologue) confirmLayouts() {
 	for _, a := range p.instance.fields() {
-		first, probe := p.slice(a.Stream)+"[0]", p.wrapper.operandNames[p.instance.operands[a.Field.Probe]]
+		first, probe := p.slice(a.Stream.Base)+"[0]", p.wrapper.operandNames[p.instance.operands[a.Field.Probe]]
 		p.declineIf(binary(p.unsafe("Sizeof", first), token.NEQ, integer(a.Stream.ElementSize())))
 		p.declineIf(binary(p.distance("&"+first, probe), token.NEQ, integer(a.Field.Offset)))
 	}
@@ -63,7 +64,7 @@ func (p *prologue) confirmLayouts() {
 
 // pointer binds the address that the kernel is given for a stream.
 func (p *prologue) pointer(s *lanes.Stream) string {
-	start := fmt.Sprintf("&%s[%s]", p.slice(s), p.scalar(s.Start).text)
+	start := fmt.Sprintf("&%s[%s]", p.slice(s.Base), p.scalar(s.Start).text)
 	if s.Within != nil {
 		start = p.unsafe("Add", p.unsafe("Pointer", start).text, p.scalar(s.Within).text).text
 	}
@@ -81,9 +82,17 @@ func (p *prologue) separate(s spmd.Separation, pointers map[*lanes.Stream]string
 		p.declineIf(binary(beyond, token.LEQ, integer(s.Forbidden.High-s.Forbidden.Low)))
 		return
 	}
-	for _, pair := range [][2]*lanes.Stream{{s.Stored, s.Loaded}, {s.Loaded, s.Stored}} {
-		outer, inner := p.slice(pair[0]), p.slice(pair[1])
-		length := called(p.names.Builtin("uintptr"), called(p.names.Builtin("len"), outer).text)
-		p.declineIf(binary(p.distance("&"+outer+"[0]", "&"+inner+"[0]"), token.LSS, binary(length, token.MUL, integer(pair[0].ElementSize()))))
+	p.declineOverlap(s.Stored.Base, s.Loaded.Base)
+}
+
+// data spells the address of a slice's first element, even if there is none.
+func (p *prologue) data(slice *ir.Expr) string { return p.unsafe("SliceData", p.slice(slice)).text }
+
+// declineOverlap declines if either slice begins inside the other.
+func (p *prologue) declineOverlap(a, b *ir.Expr) {
+	for _, pair := range [][2]*ir.Expr{{a, b}, {b, a}} {
+		length := called(p.names.Builtin("uintptr"), called(p.names.Builtin("len"), p.slice(pair[0])).text)
+		bytes := binary(length, token.MUL, integer(lanes.SizeOf(pair[0].Type.Elem)))
+		p.declineIf(binary(p.distance(p.data(pair[0]), p.data(pair[1])), token.LSS, bytes))
 	}
 }

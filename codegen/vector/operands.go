@@ -31,6 +31,9 @@ func (o *operand) prefix() string {
 
 // roots lists the expressions that the wrapper computes for an instance.
 func (in *instance) roots() []*ir.Expr {
+	if in.scalar != nil {
+		return slices.Concat(in.scalar.Slices, in.scalar.Scalars, in.Requires, in.Limits)
+	}
 	streams, inputs := in.Operands()
 	var roots []*ir.Expr
 	for _, s := range streams {

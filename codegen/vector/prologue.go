@@ -37,6 +37,18 @@ func newPrologue(w *wrapper, in *instance) *prologue {
 	return p
 }
 
+// preconditions declines unless the instance's requirements hold, and cuts the count down to its limits.
+func (p *prologue) preconditions() {
+	for _, condition := range p.instance.Requires {
+		p.require(condition)
+	}
+	for _, limit := range p.instance.Limits {
+		p.statement("count = %s(count, %s)", p.names.Builtin("min"), p.scalar(limit).text)
+	}
+	// With a single iteration, what is the same in all of them may also be stored to.
+	p.declineIf(binary(primary("count"), token.LSS, primary("2")))
+}
+
 var opposites = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Lt: ir.Ge}
 
 func (p *prologue) require(condition *ir.Expr) {

@@ -41,6 +41,14 @@ type entry struct {
 	symbols map[variant]string
 }
 
+// inAssembly returns the instances that have assembly functions.
+func (k *Kernel) inAssembly() []*instance {
+	if k.Scalar {
+		return nil
+	}
+	return k.instances
+}
+
 // variant is one assembly function of a kernel.
 type variant struct {
 	instance *instance
@@ -63,7 +71,7 @@ func (u *Unit) Call(kernel *Kernel, site Site) string {
 	if e == nil {
 		// No local that is named after a variable ends like this, so none hides the kernel.
 		e = &entry{Kernel: kernel, name: u.scope.Fresh(site.Name + " SIMD" + strconv.Itoa(len(u.entries)+1)), symbols: map[variant]string{}}
-		for _, in := range kernel.instances {
+		for _, in := range kernel.inAssembly() {
 			hint := strings.TrimPrefix(e.name, "gopar")
 			for _, arg := range in.typeArgs {
 				hint += " " + arg.Kind.String()
@@ -124,7 +132,7 @@ func heading(expression string) (string, error) {
 func (u *Unit) assembly() ([]byte, error) {
 	var file amd64.File
 	for _, e := range u.entries {
-		for _, in := range e.instances {
+		for _, in := range e.inAssembly() {
 			for _, isa := range instructionSets {
 				if err := file.Add(e.symbols[variant{in, isa}], isa, in.Program); err != nil {
 					return nil, fmt.Errorf("vector code for the loop at %s: %w", e.place, err)

@@ -43,6 +43,7 @@ import (
 	"path/filepath"
 
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+	"github.com/gopar/gopar/codegen/vector/internal/scalar"
 	"github.com/gopar/gopar/codegen/vector/internal/spmd"
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/lower"
@@ -53,6 +54,8 @@ import (
 type Kernel struct {
 	// MinTrips is the count below which the plain Go loop is faster.
 	MinTrips int
+	// Scalar is set for a kernel of PlanScalar.
+	Scalar bool
 
 	pos       token.Pos
 	place     string // file and line
@@ -68,6 +71,7 @@ type Kernel struct {
 // instance is the loop for one binding of its type parameters.
 type instance struct {
 	*spmd.Loop
+	scalar   *scalar.Loop // or nil for vector code
 	typeArgs []ir.TypeArg
 	operands map[*ir.Expr]*operand
 }
@@ -81,6 +85,14 @@ type total struct {
 
 // Plan decides how to vectorise a loop, or says why it cannot be done.
 func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
+	return plan(request, func(n *ir.Nest) (*instance, *lower.Refusal) {
+		loop, refusal := spmd.Vectorise(n)
+		return &instance{Loop: loop}, refusal
+	})
+}
+
+// plan makes a kernel of the instances of a loop that compile accepts.
+func plan(request lower.Request, compile func(*ir.Nest) (*instance, *lower.Refusal)) (*Kernel, *lower.Refusal) {
 	nests, refusal := lower.Nests(request)
 	if refusal != nil {
 		return nil, refusal
@@ -95,9 +107,9 @@ func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 		if err := passes.Run(n); err != nil {
 			return nil, &lower.Refusal{Pos: pos, Reason: "of a bug in gopar: " + err.Error()}
 		}
-		loop, refused := spmd.Vectorise(n)
+		in, refused := compile(n)
 		if refused == nil {
-			k.instances = append(k.instances, &instance{Loop: loop, typeArgs: n.TypeArgs})
+			in.typeArgs, k.instances = n.TypeArgs, append(k.instances, in)
 		} else if refusal == nil {
 			refusal = refused
 		}
@@ -127,7 +139,7 @@ func (k *Kernel) Cost(trips func(token.Pos) float64) float64 {
 // breakEven weighs the fixed cost of a call against what each iteration saves, both in instructions.
 func (k *Kernel) breakEven() int {
 	const callCost, operandCost, reductionCost, loopCost, fewest = 64, 6, 32, 3, 4
-	if k.HasLoops() {
+	if k.HasLoops() || k.instances[0].scalar != nil {
 		return fewest
 	}
 	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))

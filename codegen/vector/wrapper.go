@@ -139,15 +139,17 @@ func (w *wrapper) function() string {
 	simd := w.unit.simd
 	w.linef("\n// %s runs up to count iterations of the loop at %s, and returns how many it ran.", w.name, w.place)
 	w.linef("%s {", w.heading())
-	w.linef("level := %s.Active()", simd)
-	w.linef("if level == %s.Off {\n%s\n}", simd, w.returning("0"))
+	if !w.Scalar {
+		w.linef("level := %s.Active()", simd)
+		w.linef("if level == %s.Off {\n%s\n}", simd, w.returning("0"))
+	}
 	if only := w.instances[0]; len(only.typeArgs) == 0 {
 		w.instance(only)
 	} else {
 		w.dispatch()
 	}
 	w.linef("}")
-	for _, in := range w.instances {
+	for _, in := range w.inAssembly() {
 		var params []string
 		for _, p := range amd64.Parameters(in.Program) {
 			t := w.unit.unsafe + ".Pointer"
@@ -188,16 +190,13 @@ func (w *wrapper) dispatch() {
 
 // instance checks the preconditions of one instance, and runs it.
 func (w *wrapper) instance(in *instance) {
+	if in.scalar != nil {
+		w.scalarKernel(in)
+		return
+	}
 	p := newPrologue(w, in)
-	for _, condition := range in.Requires {
-		p.require(condition)
-	}
+	p.preconditions()
 	p.confirmLayouts()
-	for _, limit := range in.Limits {
-		p.statement("count = %s(count, %s)", w.builtin("min"), p.scalar(limit).text)
-	}
-	// With a single iteration, what is the same in all of them may also be stored to.
-	p.declineIf(binary(primary("count"), token.LSS, primary("2")))
 	args, epilogue := w.arguments(in, p)
 
 	w.linef("done := 0\nfor done < count {")

@@ -117,6 +117,28 @@ func Number(k Kind, n int64) *Expr {
 	return IntConst(k, n)
 }
 
+// Identity returns the constant that leaves a number of the given kind as it is, under the operation of a reduction.
+func Identity(op Op, kind Kind) *Expr {
+	least := op == Max || op == MathMax
+	switch {
+	case op == Add && kind.IsFloat():
+		return FloatConst(kind, math.Copysign(0, -1))
+	case op == Add, op == Or, op == Xor, least && kind.IsUnsigned():
+		return Number(kind, 0)
+	case op == Mul:
+		return Number(kind, 1)
+	case op == And, kind.IsUnsigned():
+		return IntConst(kind, -1)
+	case kind.IsSigned() && least:
+		return IntConst(kind, -1<<(kind.Width()-1))
+	case kind.IsSigned():
+		return IntConst(kind, 1<<(kind.Width()-1)-1)
+	case least:
+		return FloatConst(kind, math.Inf(-1))
+	}
+	return FloatConst(kind, math.Inf(1))
+}
+
 // Zero returns the zero value of t.
 func Zero(t *Type) *Expr {
 	if t.Kind.IsScalar() {

@@ -23,6 +23,7 @@ func (p *planner) planInner(l *Loop) {
 	l.analysed = analysed
 	p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1)
 	p.chooseLanes(l, &l.Counted)
+	p.preferScalar(l)
 	if p.mayCollapse(l) {
 		p.collapse(l, analysed)
 	}
@@ -98,7 +99,22 @@ func (p *planner) isRepeatable(h *nest.Header) bool {
 }
 
 // vectorise gives c a kernel, or the reason why it has none.
-func (p *planner) vectorise(c *Counted) bool {
+func (p *planner) vectorise(c *Counted) bool { return p.compile(c, vector.Plan) }
+
+// preferScalar replaces the vector code of a nest that walks along rows and gathers by a scalar kernel, which is faster.
+func (p *planner) preferScalar(l *Loop) {
+	if len(l.analysed) == 0 {
+		return
+	}
+	if trial := l.Counted; p.compile(&trial, vector.PlanScalar) {
+		l.Counted, l.PlainWork = trial, nil
+		clear(l.Inner)
+	} else {
+		l.NoScalarKernel = trial.NoKernel
+	}
+}
+
+func (p *planner) compile(c *Counted, plan func(lower.Request) (*vector.Kernel, *lower.Refusal)) bool {
 	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions, Fused: p.fused}
 	if c.NoKernel = p.obstacle(c); c.NoKernel != nil {
 		return false
@@ -110,7 +126,7 @@ func (p *planner) vectorise(c *Counted) bool {
 		}
 		c.LastInGo = c.LastInGo || p.usage.Observable(s.Var, c.Header.Stmt)
 	}
-	c.Kernel, c.NoKernel = vector.Plan(request)
+	c.Kernel, c.NoKernel = plan(request)
 	return c.Kernel != nil
 }
 

@@ -41,6 +41,8 @@ type Counted struct {
 	NoKernel *lower.Refusal
 	// PlainWork, if set, is an iteration's work in Go. The kernel then pays only if that adds up to LeastWork.
 	PlainWork *Estimate
+	// NoScalarKernel says why a nest's Kernel is not one of vector.PlanScalar, if that was tried.
+	NoScalarKernel *lower.Refusal
 	// LastInGo is set when the kernel must leave the last iteration, whose private variables are used afterwards.
 	LastInGo bool
 }

@@ -46,8 +46,14 @@ func (a *matrix) multiply(y, x []float64) {
 					x := goparXCell.Value
 					y := goparYCell.Value
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
+					goparDone := 0
+					if goparTask.Long(goparHi-goparLo, 4) {
+						if a != nil {
+							goparDone = goparMultiplySIMD1(goparHi-goparLo, a.start, a.value, x, a.column, y, goparLo)
+						}
+					}
 //line product.go:17
-					for goparK := goparLo; goparK < goparHi; goparK++ {
+					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
 //line product.go:17
 						i := goparK
 						var sum float64
@@ -66,8 +72,20 @@ func (a *matrix) multiply(y, x []float64) {
 //line product.go:17
 			goparCall.End()
 		} else {
+			goparDone := 0
+			if goparN >= 4 && (!(a != nil) ||
+				gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
+				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+				if a != nil {
+					goparDone = goparMultiplySIMD1(goparN, a.start, a.value, x, a.column, y, 0)
+				}
+			}
 //line product.go:17
-			for i := range y {
+			for goparK := goparDone; goparK < goparN; goparK++ {
+//line product.go:17
+				i := goparK
 				var sum float64
 				for p := a.start[i]; p < a.start[i+1]; p++ {
 					sum += a.value[p] * x[a.column[p]]

@@ -1,8 +1,6 @@
 package spmd
 
 import (
-	"math"
-
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/nest"
@@ -37,30 +35,9 @@ func (v *vectoriser) newAccumulator(r *ir.Reduction) accumulator {
 		kind = ir.Int32 // 0 or 1
 	}
 	c := &combination{vectoriser: v, reduction: r, op: formOps[r.Source.Form]}
-	c.identity = v.broadcast(identity(c.op, kind))
+	c.identity = v.broadcast(ir.Identity(c.op, kind))
 	c.term = v.newSlot(kind.Type(), varying{c.identity})
 	return c
-}
-
-func identity(op ir.Op, kind ir.Kind) *ir.Expr {
-	least := op == ir.Max || op == ir.MathMax
-	switch {
-	case op == ir.Add && kind.IsFloat():
-		return ir.FloatConst(kind, math.Copysign(0, -1))
-	case op == ir.Add, op == ir.Or, op == ir.Xor, least && kind.IsUnsigned():
-		return ir.Number(kind, 0)
-	case op == ir.Mul:
-		return ir.Number(kind, 1)
-	case op == ir.And, kind.IsUnsigned():
-		return ir.IntConst(kind, -1)
-	case kind.IsSigned() && least:
-		return ir.IntConst(kind, int64(lanes.SignBit(kind)))
-	case kind.IsSigned():
-		return ir.IntConst(kind, int64(lanes.SignBit(kind)-1))
-	case least:
-		return ir.FloatConst(kind, math.Inf(-1))
-	}
-	return ir.FloatConst(kind, math.Inf(1))
 }
 
 // result adds a result whose Value is yet to be set, and returns its value before the loop.

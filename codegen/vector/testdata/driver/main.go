@@ -14,6 +14,7 @@ import (
 	_ "driver/reductions"
 	_ "driver/shadowed"
 	_ "driver/shapes"
+	_ "driver/sparse"
 
 	"github.com/gopar/gopar/runtime/simd"
 )
