@@ -43,6 +43,8 @@ type Call struct {
 	partition
 	pending atomic.Int32 // workers that have not finished, plus callerWaits
 	failure failure
+	// tiledBy is, for the trace, how many workers ran the tiles of the loop or of one inside it.
+	tiledBy atomic.Int32
 }
 
 // request is what the twin says about one execution.
@@ -57,13 +59,13 @@ type request struct {
 	schedule                                                     Schedule
 	chunk                                                        int
 
-	hasParts, ordered bool
-	onDevice          bool
-	privateSlices     int
-	copies            copyNeeds
-	check             *checker
-	enlisted          int
-	fused             int // the number of loops that ran interleaved with this one, itself included
+	hasParts, ordered  bool
+	onDevice, untraced bool
+	privateSlices      int
+	copies             copyNeeds
+	check              *checker
+	enlisted           int
+	fused              int // the number of loops that ran interleaved with this one, itself included
 }
 
 // A cell carries one variable between the caller and the tasks.
@@ -200,7 +202,7 @@ func (c *Call) End() {
 }
 
 func (c *Call) end() {
-	if trace != nil && !c.onDevice {
+	if trace != nil && !c.onDevice && !c.untraced {
 		c.record()
 	}
 	stop := c.failure.stop
@@ -219,6 +221,10 @@ func (c *Call) record() {
 			args = fmt.Sprintf(`"iterations":%d,%s`, c.iterations, args)
 		}
 		trace.event(c.name, "seq", c.started, args)
+		return
+	}
+	if workers := int(c.tiledBy.Swap(0)); workers > 0 {
+		trace.event(c.name, "cpu", c.started, fmt.Sprintf(`"iterations":%d,"workers":%d,"simd":"%s","tiled":true`, c.iterations, max(workers, 1+c.enlisted), simd.Name()))
 		return
 	}
 	level := "off"

@@ -14,7 +14,7 @@ import (
 
 // innerLoop returns the text of an inner loop, if this copy changes it.
 func (r *renderer) innerLoop(inner *plan.Inner) (text string, ok bool) {
-	if inner == nil || r.task == "" && (inner.Kernel == nil || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
+	if inner == nil || r.task == "" && (inner.Kernel == nil || inner.IsTiled() || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
 		return "", false
 	}
 	r = r.nested()
@@ -183,7 +183,22 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 			long = allOf(long, pays)
 		}
 	}
-	site := vector.Site{
+	site := r.kernelSite(c, stretch, done, count)
+	if r.task != "" {
+		site.Call = r.task + ".Call()"
+	}
+	out.line("%s := 0", done)
+	out.when(allOf(long, stretch.guard), func() {
+		out.add(r.kernels.Call(c.Kernel, site))
+		if r.task != "" && !c.Kernel.Scalar {
+			out.line("%s.Vectorised(%s)", r.task, done)
+		}
+	})
+	return done
+}
+
+func (r *renderer) kernelSite(c *counting, stretch run, done, count string) vector.Site {
+	return vector.Site{
 		Name: r.loop.Function.Name, Names: r.names, Done: done, Count: count,
 		Ranged: splice.Plain(c.ranged), First: stretch.first, Spell: r.variable,
 		Start: func(v *types.Var) string { return splice.Plain(r.valueAt(c, v, stretch.first)) },
@@ -205,14 +220,6 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 			return stretch.lanes[at].pointer
 		},
 	}
-	out.line("%s := 0", done)
-	out.when(allOf(long, stretch.guard), func() {
-		out.add(r.kernels.Call(c.Kernel, site))
-		if r.task != "" && !c.Kernel.Scalar {
-			out.line("%s.Vectorised(%s)", r.task, done)
-		}
-	})
-	return done
 }
 
 // reachable returns the condition under which the variables that the reductions name can be evaluated.

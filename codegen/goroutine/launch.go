@@ -21,11 +21,7 @@ func (r *renderer) launch(out *code, c *counting, call, steadySince string) (lau
 	out.when(r.names.Runtime("Devices"), func() {
 		out.line("// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.")
 		out.add(r.devices.Launch(l.Device.Kernels, l.Device.Constants, site))
-		for _, private := range l.Privates {
-			if private.Kind == plan.Advanced && private.Kept {
-				out.when(launched, func() { out.line("%s = %s", r.nameInCaller(private.Var), r.valueAt(c, private.Var, c.count)) })
-			}
-		}
+		r.advanceKept(out, c, launched)
 	})
 	return launched
 }

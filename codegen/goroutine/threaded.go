@@ -40,8 +40,15 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 		out.line("} else {")
 	}
 	call := r.start(&out, c, held.checked)
+	finished := ""
 	if l.Device != nil {
-		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", r.launch(&out, c, call, held.steadySince), call)
+		finished = r.launch(&out, c, call, held.steadySince)
+	}
+	if l.IsTiled() {
+		finished = r.tiles(&out, c, call, finished)
+	}
+	if finished != "" {
+		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", finished, call)
 	}
 	out.line("if %s.Parallel() {", call)
 	newTask(r, c, call, results).write(&out)
@@ -97,6 +104,9 @@ func describe(l *plan.Loop) string {
 	}
 	if vectorised {
 		how += ", with vector instructions"
+	}
+	if l.IsTiled() {
+		how = "Runs in tiles on all workers, with vector instructions"
 	}
 	var guarded []string
 	for _, check := range l.Checks {

@@ -29,6 +29,9 @@ func (k *Kernel) call(wrapper string, site Site) string {
 		}
 	}
 	targets, args := []string{site.Done}, []string{site.Count}
+	if k.isTiled() {
+		args = append(args, site.Call)
+	}
 	for _, o := range k.operands {
 		text, _ := s.argument(o.expr)
 		args = append(args, text)

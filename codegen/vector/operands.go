@@ -36,6 +36,9 @@ func (in *instance) roots() []*ir.Expr {
 	}
 	streams, inputs := in.Operands()
 	var roots []*ir.Expr
+	if in.tiled != nil {
+		roots = in.tiled.roots()
+	}
 	for _, s := range streams {
 		roots = append(roots, s.Base)
 	}
@@ -68,7 +71,7 @@ func (k *Kernel) findOperands(info *types.Info) {
 		var visit func(e *ir.Expr)
 		visit = func(e *ir.Expr) {
 			switch {
-			case seen[e], e.Op == ir.Const, e.Op == ir.Len && in.operands[e.Args[0]] != nil:
+			case seen[e], e.Op == ir.Const, e.Op == ir.Len && in.operands[e.Args[0]] != nil, in.isCount(e):
 			case e.Op.IsArithmetic():
 				for _, arg := range e.Args {
 					visit(arg)

@@ -94,6 +94,8 @@ func (p *prologue) value(e *ir.Expr) code {
 	case p.bound[e] != "":
 	case e.Op == ir.Const:
 		return p.constant(e)
+	case p.instance.isCount(e):
+		return primary("count")
 	case !e.Op.IsArithmetic():
 		return p.operand(e)
 	case e.Op == ir.Select:

@@ -13,6 +13,8 @@ type Site struct {
 	// Name is a hint for the kernel's name, such as the enclosing function.
 	Name  string
 	Names *names.Scope
+	// Call is the runtime's Call, for a kernel that runs tiles.
+	Call string
 	// Done is an int variable that is 0 before the call, and afterwards counts the iterations that ran.
 	Done string
 	// Count is the int number of iterations to attempt.

@@ -31,7 +31,7 @@ type Unit struct {
 	entries     []*entry
 	byKernel    map[*Kernel]*entry
 
-	math, slices, unsafe, simd string // the local names of imports
+	math, slices, unsafe, simd, tile string // the local names of imports
 }
 
 // entry is a kernel with the names of its functions.
@@ -59,7 +59,7 @@ type variant struct {
 func NewUnit(packageName string, scope *names.Scope) *Unit {
 	return &Unit{
 		packageName: packageName, scope: scope, byKernel: map[*Kernel]*entry{},
-		math: scope.Fresh("math"), slices: scope.Fresh("slices"), unsafe: scope.Fresh("unsafe"), simd: scope.Fresh("SIMD"),
+		math: scope.Fresh("math"), slices: scope.Fresh("slices"), unsafe: scope.Fresh("unsafe"), simd: scope.Fresh("SIMD"), tile: scope.Fresh("tile"),
 	}
 }
 
@@ -134,7 +134,7 @@ func (u *Unit) assembly() ([]byte, error) {
 	for _, e := range u.entries {
 		for _, in := range e.inAssembly() {
 			for _, isa := range instructionSets {
-				if err := file.Add(e.symbols[variant{in, isa}], isa, in.Program); err != nil {
+				if err := e.assemble(&file, in, isa); err != nil {
 					return nil, fmt.Errorf("vector code for the loop at %s: %w", e.place, err)
 				}
 			}
@@ -148,7 +148,7 @@ func (u *Unit) goFile(heading, declarations string) ([]byte, error) {
 	var imports strings.Builder
 	for _, group := range [][][2]string{
 		{{u.math, "math"}, {u.slices, "slices"}, {u.unsafe, "unsafe"}},
-		{{u.scope.Imports()[names.RuntimePath], names.RuntimePath}, {u.scope.Imports()[names.BuiltinPath], names.BuiltinPath}, {u.simd, names.RuntimePath + "/simd"}},
+		{{u.scope.Imports()[names.RuntimePath], names.RuntimePath}, {u.scope.Imports()[names.BuiltinPath], names.BuiltinPath}, {u.simd, names.RuntimePath + "/simd"}, {u.tile, names.RuntimePath + "/tile"}},
 	} {
 		for _, spec := range group {
 			if name, path := spec[0], spec[1]; strings.Contains(declarations, name+".") {

@@ -74,6 +74,8 @@ type instance struct {
 	scalar   *scalar.Loop // or nil for vector code
 	typeArgs []ir.TypeArg
 	operands map[*ir.Expr]*operand
+	// tiled is set for a nest that runs in tiles, whose Loop has only preconditions.
+	tiled *tiled
 }
 
 // total is a reduction's value, or the position of a minloc or maxloc.

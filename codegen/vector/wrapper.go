@@ -37,7 +37,7 @@ type typeParam struct {
 
 func (u *Unit) newWrapper(e *entry) *wrapper {
 	w := &wrapper{entry: e, unit: u, operandNames: map[*operand]string{}}
-	w.taken = map[string]bool{"count": true, "done": true, "end": true, "level": true}
+	w.taken = map[string]bool{"count": true, "done": true, "end": true, "level": true, "call": true}
 	for _, t := range e.goTypes() {
 		if _, basic := types.Unalias(t).(*types.Basic); !basic && w.typeName(t) == "" {
 			w.typeParams = append(w.typeParams, typeParam{w.fresh("T"), t})
@@ -109,6 +109,9 @@ func (w *wrapper) heading() string {
 		typeParams = append(typeParams, p.name+" "+constraint)
 	}
 	params, results := []string{"count " + w.builtin("int")}, []string{w.builtin("int")}
+	if w.isTiled() {
+		params = append(params, "call *"+w.unit.scope.Runtime("Call"))
+	}
 	for _, o := range w.operands {
 		params = append(params, w.operandNames[o]+" "+o.prefix()+w.typeName(o.goType))
 	}
@@ -150,19 +153,28 @@ func (w *wrapper) function() string {
 	}
 	w.linef("}")
 	for _, in := range w.inAssembly() {
-		var params []string
-		for _, p := range amd64.Parameters(in.Program) {
-			t := w.unit.unsafe + ".Pointer"
-			if p.Kind != ir.Pointer {
-				t = w.builtin(basicName(p.Kind))
-			}
-			params = append(params, p.Name+" "+t)
-		}
 		for _, isa := range instructionSets {
-			w.linef("\n//go:noescape\nfunc %s(%s) %s", w.symbols[variant{in, isa}], strings.Join(params, ", "), w.builtin("int"))
+			if in.tiled != nil {
+				w.tileKernel(in, isa)
+			} else {
+				w.declare(w.symbols[variant{in, isa}], amd64.Parameters(in.Program))
+			}
 		}
 	}
 	return w.text.String()
+}
+
+// declare writes the declaration of an assembly function.
+func (w *wrapper) declare(name string, parameters []amd64.Parameter) {
+	var params []string
+	for _, p := range parameters {
+		t := w.unit.unsafe + ".Pointer"
+		if p.Kind != ir.Pointer {
+			t = w.builtin(basicName(p.Kind))
+		}
+		params = append(params, p.Name+" "+t)
+	}
+	w.linef("\n//go:noescape\nfunc %s(%s) %s", name, strings.Join(params, ", "), w.builtin("int"))
 }
 
 // dispatch picks the instance of a generic loop.
@@ -196,6 +208,10 @@ func (w *wrapper) instance(in *instance) {
 	}
 	p := newPrologue(w, in)
 	p.preconditions()
+	if in.tiled != nil {
+		w.runTiles(in, p)
+		return
+	}
 	p.confirmLayouts()
 	args, epilogue := w.arguments(in, p)
 

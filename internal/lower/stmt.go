@@ -72,11 +72,27 @@ func (l *lowerer) exprStmt(s *ast.ExprStmt) {
 		Refuse(s.Pos(), "it receives from a channel")
 	case nest.Builtin(l.info, call) == "panic":
 		l.emit(&ir.Panic{Pos: s.Pos()})
+	case nest.Builtin(l.info, call) == "clear":
+		l.clear(call)
 	default:
 		for _, result := range l.call(call) {
 			l.temporary("_", result) // it may still panic
 		}
 	}
+}
+
+// clear lowers the clearing of a slice to a loop.
+func (l *lowerer) clear(call *ast.CallExpr) {
+	cleared := l.temporary("cleared", l.expr(call.Args[0]))
+	if !cleared.Type.Elem.IsPlain() {
+		Refuse(call.Pos(), "it clears a slice whose elements are outside the numeric subset")
+	}
+	at := l.temporary("at", ir.IntConst(ir.Int64, 0))
+	l.emit(&ir.Loop{
+		Pos: call.Pos(), Cond: ir.Apply(ir.Lt, at, cleared.Length()),
+		Body: l.collect(func() { l.store([]*ir.Expr{cleared.At(at)}, []*ir.Expr{ir.Zero(cleared.Type.Elem)}) }),
+		Post: []ir.Stmt{assignment(at, ir.Apply(ir.Add, at, ir.IntConst(ir.Int64, 1)))},
+	})
 }
 
 func (l *lowerer) declaration(decl *ast.GenDecl) {

@@ -86,6 +86,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	l.Fused = p.mulAdds(d.Stmt)
 	p.fused = l.Fused
 	p.checkCollapse(l)
+	p.planTiles(&l.Counted)
 	p.planInner(l)
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)

@@ -150,6 +150,8 @@ func fusionObstacle(l *Loop) *lower.Refusal {
 		return l.NoDevice
 	case len(l.Unknowns) > 0 || len(l.Pure) > 0:
 		return refusef(at, "its clauses vouch for its own iterations, and not for another loop's")
+	case l.Tiles != nil:
+		return refusef(at, "this nest runs in tiles")
 	case l.GotoTarget:
 		return refusef(at, "a goto leads to this loop")
 	case d.Schedule.Kind != "" || d.Cancel:

@@ -24,7 +24,7 @@ func (p *planner) planInner(l *Loop) {
 	p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1)
 	p.chooseLanes(l, &l.Counted)
 	p.preferScalar(l)
-	if p.mayCollapse(l) {
+	if !p.tileWithin(l, analysed) && p.mayCollapse(l) {
 		p.collapse(l, analysed)
 	}
 }
@@ -60,7 +60,8 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 			return nil, reductions
 		}
 		for _, r := range own.Reductions {
-			if !mixesStrings(r) && !slices.ContainsFunc(reductions, func(other *nest.Reduction) bool { return other.Updates[0].Stmt == r.Updates[0].Stmt }) {
+			// Tiles add in source order, so every other way of running the nest must too.
+			if !mixesStrings(r) && (l.Tiles == nil || !r.Reorders()) && !slices.ContainsFunc(reductions, func(other *nest.Reduction) bool { return other.Updates[0].Stmt == r.Updates[0].Stmt }) {
 				reductions = append(reductions, r)
 			}
 		}

@@ -45,6 +45,10 @@ type Counted struct {
 	NoScalarKernel *lower.Refusal
 	// LastInGo is set when the kernel must leave the last iteration, whose private variables are used afterwards.
 	LastInGo bool
+
+	// Tiles is set for a nest that can run in tiles. NoTiles says why the CPU does not run it so.
+	Tiles   *Tiles
+	NoTiles *lower.Refusal
 }
 
 // Statement returns the loop together with its label.

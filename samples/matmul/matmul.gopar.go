@@ -117,10 +117,10 @@ func multiply[T number](c, a, b []T, n int) {
 	{
 		//par:parallel
 		{
-			// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+			// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line matmul.go:31
 			goparN := gopar.Count(0, n)
-			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*13))
+			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))
 			var goparCall *gopar.Call
 			if !goparSession.Small(goparWork) {
 				type goparLoop struct{}
@@ -171,7 +171,11 @@ func multiply[T number](c, a, b []T, n int) {
 					goparSession.Surrender()
 				}
 			}
-			if goparLaunched {
+			goparTiled := 0
+			if !goparLaunched && goparCall.Tileable() {
+				goparTiled = goparMultiplySIMD2(goparN, goparCall, a, b, c, n, 0)
+			}
+			if goparLaunched || goparTiled > 0 {
 				goparCall.End()
 			} else if goparCall.Parallel() {
 				goparNCell := gopar.Share(goparCall, n)
@@ -197,8 +201,13 @@ func multiply[T number](c, a, b []T, n int) {
 									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
 										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
 								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 14) && goparApart {
+									goparDone = goparMultiplySIMD3(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
+									goparTask.Vectorised(goparDone)
+								}
 //line matmul.go:32
-								for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line matmul.go:32
 									j := goparK_2
 									var sum T
@@ -221,13 +230,28 @@ func multiply[T number](c, a, b []T, n int) {
 			} else {
 //line matmul.go:31
 				for i := range n {
-					for j := range n {
-						var sum T
-						for k := range n {
-							sum += a[i*n+k] * b[k*n+j]
+					{
+//line matmul.go:32
+						goparCount := gopar.Count(0, n)
+						goparDone := 0
+						if goparCount >= 14 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+							goparDone = goparMultiplySIMD3(goparCount, c, a, b, i, n, 0)
 						}
-						c[i*n+j] = sum
+//line matmul.go:32
+						for goparK := goparDone; goparK < goparCount; goparK++ {
+//line matmul.go:32
+							j := goparK
+							var sum T
+							for k := range n {
+								sum += a[i*n+k] * b[k*n+j]
+							}
+							c[i*n+j] = sum
+						}
 					}
+//line matmul.go:39
 				}
 				goparCall.End()
 			}
@@ -249,10 +273,10 @@ func multiplyFused[T number](c, a, b []T, n int) {
 	{
 		//par:parallel fma
 		{
-			// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+			// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line matmul.go:48
 			goparN := gopar.Count(0, n)
-			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*13))
+			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))
 			var goparCall *gopar.Call
 			if !goparSession.Small(goparWork) || !gopar.Tiny(goparWork) {
 				type goparLoop struct{}
@@ -305,7 +329,11 @@ func multiplyFused[T number](c, a, b []T, n int) {
 					goparSession.Surrender()
 				}
 			}
-			if goparLaunched {
+			goparTiled := 0
+			if !goparLaunched && goparCall.Tileable() {
+				goparTiled = goparMultiplyFusedSIMD4(goparN, goparCall, a, b, c, n, 0)
+			}
+			if goparLaunched || goparTiled > 0 {
 				goparCall.End()
 			} else if goparCall.Parallel() {
 				goparNCell := gopar.Share(goparCall, n)
@@ -331,8 +359,13 @@ func multiplyFused[T number](c, a, b []T, n int) {
 									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
 										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
 								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 16) && goparApart {
+									goparDone = goparMultiplyFusedSIMD5(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
+									goparTask.Vectorised(goparDone)
+								}
 //line matmul.go:49
-								for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line matmul.go:49
 									j := goparK_2
 									var sum T

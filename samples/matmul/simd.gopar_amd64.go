@@ -7,7 +7,9 @@ package main
 import (
 	goparUnsafe "unsafe"
 
+	gopar "github.com/gopar/gopar/runtime"
 	goparSIMD "github.com/gopar/gopar/runtime/simd"
+	goparTile "github.com/gopar/gopar/runtime/tile"
 )
 
 // goparNewInputsSIMD1 runs up to count iterations of the loop at matmul.go:18, and returns how many it ran.
@@ -114,3 +116,687 @@ func goparNewInputsSIMD1Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 g
 
 //go:noescape
 func goparNewInputsSIMD1Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 int, x1 int) int
+
+// goparMultiplySIMD2 runs up to count iterations of the loop at matmul.go:31, and returns how many it ran.
+func goparMultiplySIMD2[T interface{}](count int, call *gopar.Call, a []T, b []T, c []T, n int, i int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	kind := goparSIMD.KindOf[T]()
+	switch {
+	case kind == goparSIMD.Float64:
+		t := n * i
+		if !(t >= 0) {
+			return 0
+		}
+		t2 := count * n
+		if !(t2+t-n >= 0) || !(len(a)-t-n >= 0) || !(len(a)-t2-t >= 0) {
+			return 0
+		}
+		t3 := n * n
+		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) {
+			return 0
+		}
+		nest := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 8, Load: 1},
+				{Stage: goparTile.Right, Size: 8, Load: 2},
+				{Stage: goparTile.Update, Size: 8, Store: 3},
+			},
+		}
+		var kernel func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest.BlockRows, nest.BlockColumns, kernel = 6, 32, goparMultiplySIMD2Float64AVX512
+		} else {
+			nest.BlockRows, nest.BlockColumns, kernel = 6, 8, goparMultiplySIMD2Float64AVX2
+		}
+		if gopar.Tiled(call, &nest, kernel) {
+			return count
+		}
+		return 0
+	case kind == goparSIMD.Float32:
+		t4 := n * i
+		if !(t4 >= 0) {
+			return 0
+		}
+		t5 := count * n
+		if !(t5+t4-n >= 0) || !(len(a)-t4-n >= 0) || !(len(a)-t5-t4 >= 0) {
+			return 0
+		}
+		t6 := n * n
+		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) {
+			return 0
+		}
+		nest2 := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t4, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t4, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 4, Load: 1},
+				{Stage: goparTile.Right, Size: 4, Load: 2},
+				{Stage: goparTile.Update, Size: 4, Store: 3},
+			},
+		}
+		var kernel2 func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest2.BlockRows, nest2.BlockColumns, kernel2 = 6, 64, goparMultiplySIMD2Float32AVX512
+		} else {
+			nest2.BlockRows, nest2.BlockColumns, kernel2 = 6, 16, goparMultiplySIMD2Float32AVX2
+		}
+		if gopar.Tiled(call, &nest2, kernel2) {
+			return count
+		}
+		return 0
+	case kind == goparSIMD.Int32:
+		t7 := n * i
+		if !(t7 >= 0) {
+			return 0
+		}
+		t8 := count * n
+		if !(t8+t7-n >= 0) || !(len(a)-t7-n >= 0) || !(len(a)-t8-t7 >= 0) {
+			return 0
+		}
+		t9 := n * n
+		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) {
+			return 0
+		}
+		nest3 := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t7, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t7, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 4, Load: 1},
+				{Stage: goparTile.Right, Size: 4, Load: 2},
+				{Stage: goparTile.Update, Size: 4, Store: 3},
+			},
+		}
+		var kernel3 func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest3.BlockRows, nest3.BlockColumns, kernel3 = 6, 64, goparMultiplySIMD2Int32AVX512
+		} else {
+			nest3.BlockRows, nest3.BlockColumns, kernel3 = 6, 16, goparMultiplySIMD2Int32AVX2
+		}
+		if gopar.Tiled(call, &nest3, kernel3) {
+			return count
+		}
+		return 0
+	}
+	return 0
+}
+
+func goparMultiplySIMD2Float64AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Float64AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Float64AVX2Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Float64AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Float64AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplySIMD2Float64AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Float64AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Float64AVX512Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Float64AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Float64AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplySIMD2Float32AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Float32AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Float32AVX2Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Float32AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Float32AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplySIMD2Float32AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Float32AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Float32AVX512Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Float32AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Float32AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplySIMD2Int32AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Int32AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Int32AVX2Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Int32AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Int32AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplySIMD2Int32AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplySIMD2Int32AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplySIMD2Int32AVX512Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplySIMD2Int32AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplySIMD2Int32AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+// goparMultiplySIMD3 runs up to count iterations of the loop at matmul.go:32, and returns how many it ran.
+func goparMultiplySIMD3[T interface{}](count int, c []T, a []T, b []T, i int, n int, j int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	kind := goparSIMD.KindOf[T]()
+	switch {
+	case kind == goparSIMD.Float64:
+		if 0 >= len(a) || 0 >= len(b) {
+			return 0
+		}
+		t := i * n
+		t2 := t + j
+		if uint(t2) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t2)
+		if count < 2 {
+			return 0
+		}
+		p := &c[t2]
+		p2 := &a[0]
+		p3 := &b[0]
+		x := len(a)
+		x2 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplySIMD3Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), n, t, x, j, x2)
+			} else {
+				done = goparMultiplySIMD3Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), n, t, x, j, x2)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	case kind == goparSIMD.Float32:
+		if 0 >= len(a) || 0 >= len(b) {
+			return 0
+		}
+		t3 := i * n
+		t4 := t3 + j
+		if uint(t4) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t4)
+		if count < 2 {
+			return 0
+		}
+		p4 := &c[t4]
+		p5 := &a[0]
+		p6 := &b[0]
+		x3 := len(a)
+		x4 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplySIMD3Float32AVX512(done, end, goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), n, t3, x3, j, x4)
+			} else {
+				done = goparMultiplySIMD3Float32AVX2(done, end, goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), n, t3, x3, j, x4)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	case kind == goparSIMD.Int32:
+		if 0 >= len(b) || 0 >= len(a) {
+			return 0
+		}
+		t5 := i * n
+		t6 := t5 + j
+		if uint(t6) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t6)
+		if count < 2 {
+			return 0
+		}
+		p7 := &c[t6]
+		p8 := &a[0]
+		p9 := &b[0]
+		x5 := len(a)
+		x6 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplySIMD3Int32AVX512(done, end, goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), n, t5, x5, j, x6)
+			} else {
+				done = goparMultiplySIMD3Int32AVX2(done, end, goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), n, t5, x5, j, x6)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	}
+	return 0
+}
+
+//go:noescape
+func goparMultiplySIMD3Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplySIMD3Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplySIMD3Float32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplySIMD3Float32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplySIMD3Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplySIMD3Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+// goparMultiplyFusedSIMD4 runs up to count iterations of the loop at matmul.go:48, and returns how many it ran.
+func goparMultiplyFusedSIMD4[T interface{}](count int, call *gopar.Call, a []T, b []T, c []T, n int, i int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	kind := goparSIMD.KindOf[T]()
+	switch {
+	case kind == goparSIMD.Float64:
+		t := n * i
+		if !(t >= 0) {
+			return 0
+		}
+		t2 := count * n
+		if !(t2+t-n >= 0) || !(len(a)-t-n >= 0) || !(len(a)-t2-t >= 0) {
+			return 0
+		}
+		t3 := n * n
+		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) {
+			return 0
+		}
+		nest := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 8, Load: 1},
+				{Stage: goparTile.Right, Size: 8, Load: 2},
+				{Stage: goparTile.Update, Size: 8, Store: 3},
+			},
+		}
+		var kernel func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest.BlockRows, nest.BlockColumns, kernel = 6, 32, goparMultiplyFusedSIMD4Float64AVX512
+		} else {
+			nest.BlockRows, nest.BlockColumns, kernel = 6, 8, goparMultiplyFusedSIMD4Float64AVX2
+		}
+		if gopar.Tiled(call, &nest, kernel) {
+			return count
+		}
+		return 0
+	case kind == goparSIMD.Float32:
+		t4 := n * i
+		if !(t4 >= 0) {
+			return 0
+		}
+		t5 := count * n
+		if !(t5+t4-n >= 0) || !(len(a)-t4-n >= 0) || !(len(a)-t5-t4 >= 0) {
+			return 0
+		}
+		t6 := n * n
+		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) {
+			return 0
+		}
+		nest2 := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t4, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t4, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 4, Load: 1},
+				{Stage: goparTile.Right, Size: 4, Load: 2},
+				{Stage: goparTile.Update, Size: 4, Store: 3},
+			},
+		}
+		var kernel2 func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest2.BlockRows, nest2.BlockColumns, kernel2 = 6, 64, goparMultiplyFusedSIMD4Float32AVX512
+		} else {
+			nest2.BlockRows, nest2.BlockColumns, kernel2 = 6, 16, goparMultiplyFusedSIMD4Float32AVX2
+		}
+		if gopar.Tiled(call, &nest2, kernel2) {
+			return count
+		}
+		return 0
+	case kind == goparSIMD.Int32:
+		t7 := n * i
+		if !(t7 >= 0) {
+			return 0
+		}
+		t8 := count * n
+		if !(t8+t7-n >= 0) || !(len(a)-t7-n >= 0) || !(len(a)-t8-t7 >= 0) {
+			return 0
+		}
+		t9 := n * n
+		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) {
+			return 0
+		}
+		nest3 := goparTile.Nest{
+			Rows:    count,
+			Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{n, 0, 0, 0}}},
+			Views: []goparTile.View{
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t7, n, 0, 1}, Base: goparTile.Of(a)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{0, 0, 1, n}, Base: goparTile.Of(b)},
+				{Layout: goparTile.Flat, Size: 4, Inner: goparTile.Affine{t7, n, 1, 0}, Base: goparTile.Of(c)},
+			},
+			Buffers: []goparTile.Buffer{
+				{Stage: goparTile.Left, Size: 4, Load: 1},
+				{Stage: goparTile.Right, Size: 4, Load: 2},
+				{Stage: goparTile.Update, Size: 4, Store: 3},
+			},
+		}
+		var kernel3 func(*goparTile.Work)
+		if level == goparSIMD.AVX512 {
+			nest3.BlockRows, nest3.BlockColumns, kernel3 = 6, 64, goparMultiplyFusedSIMD4Int32AVX512
+		} else {
+			nest3.BlockRows, nest3.BlockColumns, kernel3 = 6, 16, goparMultiplyFusedSIMD4Int32AVX2
+		}
+		if gopar.Tiled(call, &nest3, kernel3) {
+			return count
+		}
+		return 0
+	}
+	return 0
+}
+
+func goparMultiplyFusedSIMD4Float64AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Float64AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Float64AVX2Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float64AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float64AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplyFusedSIMD4Float64AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Float64AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Float64AVX512Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float64AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float64AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplyFusedSIMD4Float32AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Float32AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Float32AVX2Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float32AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float32AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplyFusedSIMD4Float32AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Float32AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Float32AVX512Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float32AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Float32AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplyFusedSIMD4Int32AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Int32AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Int32AVX2Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Int32AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Int32AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+func goparMultiplyFusedSIMD4Int32AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparMultiplyFusedSIMD4Int32AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparMultiplyFusedSIMD4Int32AVX512Update(w.Blocks, w.Depths, w.Buffers[2], w.Buffers[0], w.Buffers[1])
+	}
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD4Int32AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMultiplyFusedSIMD4Int32AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+// goparMultiplyFusedSIMD5 runs up to count iterations of the loop at matmul.go:49, and returns how many it ran.
+func goparMultiplyFusedSIMD5[T interface{}](count int, c []T, a []T, b []T, i int, n int, j int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	kind := goparSIMD.KindOf[T]()
+	switch {
+	case kind == goparSIMD.Float64:
+		if 0 >= len(a) || 0 >= len(b) {
+			return 0
+		}
+		t := i * n
+		t2 := t + j
+		if uint(t2) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t2)
+		if count < 2 {
+			return 0
+		}
+		p := &c[t2]
+		p2 := &a[0]
+		p3 := &b[0]
+		x := len(a)
+		x2 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplyFusedSIMD5Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), n, t, x, j, x2)
+			} else {
+				done = goparMultiplyFusedSIMD5Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), n, t, x, j, x2)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	case kind == goparSIMD.Float32:
+		if 0 >= len(a) || 0 >= len(b) {
+			return 0
+		}
+		t3 := i * n
+		t4 := t3 + j
+		if uint(t4) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t4)
+		if count < 2 {
+			return 0
+		}
+		p4 := &c[t4]
+		p5 := &a[0]
+		p6 := &b[0]
+		x3 := len(a)
+		x4 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplyFusedSIMD5Float32AVX512(done, end, goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), n, t3, x3, j, x4)
+			} else {
+				done = goparMultiplyFusedSIMD5Float32AVX2(done, end, goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), n, t3, x3, j, x4)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	case kind == goparSIMD.Int32:
+		if 0 >= len(b) || 0 >= len(a) {
+			return 0
+		}
+		t5 := i * n
+		t6 := t5 + j
+		if uint(t6) >= uint(len(c)) {
+			return 0
+		}
+		count = min(count, 2147482623)
+		count = min(count, len(c)-t6)
+		if count < 2 {
+			return 0
+		}
+		p7 := &c[t6]
+		p8 := &a[0]
+		p9 := &b[0]
+		x5 := len(a)
+		x6 := len(b)
+		done := 0
+		for done < count {
+			end := done + min(count-done, 16384)
+			if level == goparSIMD.AVX512 {
+				done = goparMultiplyFusedSIMD5Int32AVX512(done, end, goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), n, t5, x5, j, x6)
+			} else {
+				done = goparMultiplyFusedSIMD5Int32AVX2(done, end, goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), n, t5, x5, j, x6)
+			}
+			if done < end {
+				break // the next iterations may panic
+			}
+		}
+		return done
+	}
+	return 0
+}
+
+//go:noescape
+func goparMultiplyFusedSIMD5Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplyFusedSIMD5Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplyFusedSIMD5Float32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplyFusedSIMD5Float32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplyFusedSIMD5Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+//go:noescape
+func goparMultiplyFusedSIMD5Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int

@@ -4,8 +4,28 @@
 
 package main
 
+import (
+	gopar "github.com/gopar/gopar/runtime"
+)
+
 // Without assembly these run no iterations, and so leave them all to Go.
 
 func goparNewInputsSIMD1[T interface{}](count int, a []T, b []T, i int, n int, j int) int {
+	return 0
+}
+
+func goparMultiplySIMD2[T interface{}](count int, call *gopar.Call, a []T, b []T, c []T, n int, i int) int {
+	return 0
+}
+
+func goparMultiplySIMD3[T interface{}](count int, c []T, a []T, b []T, i int, n int, j int) int {
+	return 0
+}
+
+func goparMultiplyFusedSIMD4[T interface{}](count int, call *gopar.Call, a []T, b []T, c []T, n int, i int) int {
+	return 0
+}
+
+func goparMultiplyFusedSIMD5[T interface{}](count int, c []T, a []T, b []T, i int, n int, j int) int {
 	return 0
 }

@@ -14,6 +14,7 @@
 //	// runs: seq       always in source order
 //	// runs: cpu seq   each way at least once, depending on the data
 //	// runs: cpu seq?  a question mark allows a way without requiring it
+//	// runs: tiled     cpu, and under GOPAR_SPLIT=always in tiles; "untiled" says the opposite, or also
 //	// runs: fused     cpu, and under GOPAR_SPLIT=always with other loops; "unfused" says the opposite, or also
 //	// runs: nested    as part of an enclosing loop, with no event of its own
 //

@@ -15,8 +15,8 @@ import (
 type places struct {
 	required, allowed []harness.Category
 	vector            bool
-	// fused lists whether a loop that is always split runs interleaved with others, if the comment says.
-	fused map[bool]bool
+	// fused and tiled list whether a loop that is always split runs so, if the comment says.
+	fused, tiled map[bool]bool
 }
 
 var runsComment = regexp.MustCompile(`^ runs: ([^;]+)`)
@@ -27,7 +27,7 @@ func parsePlaces(t *testing.T, loop harness.Loop) places {
 	if match == nil {
 		t.Fatalf(`%s lacks a "runs:" comment`, loop.Name())
 	}
-	p := places{fused: map[bool]bool{}}
+	p := places{fused: map[bool]bool{}, tiled: map[bool]bool{}}
 	for word := range strings.FieldsSeq(match[1]) {
 		word, optional := strings.CutSuffix(word, "?")
 		category := harness.Category(word)
@@ -36,6 +36,8 @@ func parsePlaces(t *testing.T, loop harness.Loop) places {
 			continue
 		case "fused", "unfused":
 			p.fused[word == "fused"], category = true, harness.CPU
+		case "tiled", "untiled":
+			p.tiled[word == "tiled"], category = true, harness.CPU
 		case "vector":
 			category, p.vector = harness.CPU, true
 		case "cpu", "seq":
@@ -76,21 +78,17 @@ func checkPlaces(t *testing.T, loop harness.Loop, translated []outcome, bestSIMD
 			}
 		}
 
-		if len(want.fused) > 0 && o.config.Setting("GOPAR_SPLIT") == "always" {
-			fused := map[bool]bool{}
-			for _, event := range long {
-				if event.Category == harness.CPU {
-					fused[event.Args.Fused > 0] = true
-				}
-			}
-			if !maps.Equal(fused, want.fused) {
-				problems.add(o, "%s ran fused: %v, unfused: %v", name, fused[true], fused[false])
-			}
-		}
-
 		simd := cmp.Or(o.config.Setting("GOPAR_SIMD"), bestSIMD)
 		if o.config.Race {
 			simd = "off"
+		}
+		if o.config.Setting("GOPAR_SPLIT") == "always" {
+			if got := ways(long, func(a harness.EventArgs) bool { return a.Fused > 0 }); len(want.fused) > 0 && !maps.Equal(got, want.fused) {
+				problems.add(o, "%s ran fused: %v, unfused: %v", name, got[true], got[false])
+			}
+			if got := ways(long, func(a harness.EventArgs) bool { return a.Tiled }); len(want.tiled) > 0 && simd != "off" && !maps.Equal(got, want.tiled) {
+				problems.add(o, "%s ran tiled: %v, untiled: %v", name, got[true], got[false])
+			}
 		}
 		for _, event := range long {
 			if event.Vectorised() && event.Args.SIMD != simd || want.vector && !event.Vectorised() && simd != "off" {
@@ -100,6 +98,17 @@ func checkPlaces(t *testing.T, loop harness.Loop, translated []outcome, bestSIMD
 		}
 	}
 	problems.report(t)
+}
+
+// ways returns the set of answers that the parallel runs among events give to a question.
+func ways(events []harness.Event, question func(harness.EventArgs) bool) map[bool]bool {
+	answers := map[bool]bool{}
+	for _, event := range events {
+		if event.Category == harness.CPU {
+			answers[question(event.Args)] = true
+		}
+	}
+	return answers
 }
 
 // categories returns each category that occurs in events, once.

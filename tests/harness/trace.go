@@ -34,6 +34,7 @@ type EventArgs struct {
 	Workers    int    `json:"workers"`
 	SIMD       string `json:"simd"`
 	Fused      int    `json:"fused"`
+	Tiled      bool   `json:"tiled"`
 	Bytes      int64  `json:"bytes"`
 	Team       int    `json:"team"`
 	Kernel     string `json:"kernel"`

@@ -16,6 +16,9 @@ import (
 // check. That check is where a goroutine in a long run of kernels is preempted.
 const minFrame = 128
 
+// leastVectors registers are enough for any one instruction.
+const leastVectors = 4
+
 // allocator assigns registers in linear time, and never runs out.
 //
 // A virtual that several blocks use is shared. The busiest of those are pinned to a
@@ -54,7 +57,7 @@ func newBank(first, count, least int) bank {
 func allocate(function *avo.Function, isa *ISA, blocks []*block) error {
 	a := &allocator{
 		function: function, isa: isa,
-		vectors:  newBank(0, isa.registers, 4),
+		vectors:  newBank(0, isa.registers, leastVectors),
 		masks:    newBank(1, 8, 3), // K0 cannot mask
 		generals: newBank(0, len(blocks[0].spare), 3), spareGenerals: blocks[0].spare,
 		shared: map[*virtual]bool{}, register: map[*virtual]int{}, pinned: map[*virtual]bool{},

@@ -107,6 +107,7 @@ type block struct {
 	label  string // or "" if nothing jumps to it
 	weight int    // how often it runs, roughly
 	code   []*instruction
+	tight  bool           // it needs no register to spare, having been built to fit
 	spare  []reg.Register // in a function's first block: the general registers that its virtuals may take
 }
 

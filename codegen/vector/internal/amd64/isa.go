@@ -110,7 +110,7 @@ var sharedConversions = map[conversion]opcode{
 // AVX2 is AVX2 with FMA.
 var AVX2 = &ISA{
 	Name: "AVX2", bytes: 32, registers: 16,
-	extensions: []string{"CMOV", "AVX", "AVX2", "FMA3"},
+	extensions: []string{"CMOV", "MMX+", "AVX", "AVX2", "FMA3"},
 	operations: joined(sharedOperations, map[lanes.Op]opcodes{
 		lanes.And:    {f32: x86.VANDPS, f64: x86.VANDPD, i32: three(x86.VPAND), i64: three(x86.VPAND)},
 		lanes.Or:     {f32: x86.VORPS, f64: x86.VORPD, i32: three(x86.VPOR), i64: three(x86.VPOR)},
@@ -127,7 +127,7 @@ var AVX2 = &ISA{
 // AVX512 is AVX-512 F, DQ, BW and VL.
 var AVX512 = &ISA{
 	Name: "AVX512", bytes: 64, registers: 32, masks: true,
-	extensions: []string{"CMOV", "AVX", "AVX2", "FMA3", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL"},
+	extensions: []string{"CMOV", "MMX+", "AVX", "AVX2", "FMA3", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL"},
 	operations: joined(sharedOperations, map[lanes.Op]opcodes{
 		lanes.And:    {f32: x86.VANDPS, f64: x86.VANDPD, i32: x86.VPANDD, i64: x86.VPANDQ},
 		lanes.Or:     {f32: x86.VORPS, f64: x86.VORPD, i32: x86.VPORD, i64: x86.VPORQ},

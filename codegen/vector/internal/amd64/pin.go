@@ -98,6 +98,10 @@ func loopsOf(blocks []*block) (loops []span) {
 // pressure returns how many of b's own virtuals are live at once, at most, and one to spare.
 func (a *allocator) pressure(b *block) map[*bank]int {
 	live, count, most := map[*virtual]bool{}, map[*bank]int{}, map[*bank]int{}
+	spare := 1
+	if b.tight {
+		spare = 0
+	}
 	for _, i := range slices.Backward(b.code) {
 		if live[i.result] {
 			live[i.result] = false
@@ -107,7 +111,7 @@ func (a *allocator) pressure(b *block) map[*bank]int {
 			if bank := a.bank(v); !live[v] && !a.shared[v] {
 				live[v] = true
 				count[bank]++
-				most[bank] = max(most[bank], count[bank]+1)
+				most[bank] = max(most[bank], count[bank]+spare)
 			}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	_ "driver/arithmetic"
 	_ "driver/memory"
-	"driver/probe"
 	_ "driver/nests"
+	"driver/probe"
 	_ "driver/random"
 	_ "driver/reductions"
 	_ "driver/shadowed"

@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/gopar/gopar/codegen/vector"
+	"github.com/gopar/gopar/internal/footprint"
+	"github.com/gopar/gopar/internal/lower"
+	"github.com/gopar/gopar/internal/nest"
+	"github.com/gopar/gopar/internal/tile"
+)
+
+// Tiles is the plan of a nest that runs in tiles when it is large enough.
+type Tiles struct {
+	// Nests has one entry, or for a generic loop one for each instance.
+	Nests []*tile.Nest
+	// Kernel runs the whole nest on the CPU, or none of it. It is nil if NoTiles says why.
+	Kernel *vector.Kernel
+}
+
+// planTiles gives c tiles, or the reason why it has none. It reports whether it has.
+func (p *planner) planTiles(c *Counted) bool {
+	if c.NoTiles = p.tileObstacle(c); c.NoTiles != nil {
+		return false
+	}
+	request := lower.Request{File: p.file, Header: c.Header, Fused: p.fused, Inductions: inductionsOf(c)}
+	for _, s := range c.Scalars {
+		if s.Var != c.Header.Index && s.Var != c.Header.Value {
+			request.Privates = append(request.Privates, s.Var)
+		}
+	}
+	var nests []*tile.Nest
+	if nests, c.NoTiles = tile.Plan(request); c.NoTiles != nil {
+		return false
+	}
+	c.Tiles = &Tiles{Nests: nests}
+	if p.assembly {
+		c.Tiles.Kernel, c.NoTiles = vector.PlanTiles(request, nests)
+	} else {
+		c.NoTiles = &lower.Refusal{Pos: c.Header.Stmt.Pos(), Reason: "its package cannot hold assembly"}
+	}
+	return true
+}
+
+// IsTiled reports whether the CPU tries to run c in tiles.
+func (c *Counted) IsTiled() bool { return c.Tiles != nil && c.Tiles.Kernel != nil }
+
+func (p *planner) tileObstacle(c *Counted) *lower.Refusal {
+	refuse := func(at ast.Node, reason string) *lower.Refusal { return &lower.Refusal{Pos: at.Pos(), Reason: reason} }
+	loop := c.Header.Stmt
+	used := slices.IndexFunc(c.Scalars, func(s footprint.Scalar) bool { return p.usage.Observable(s.Var, loop) })
+	switch {
+	case !hasLoops(c.Cost, 2):
+		return refuse(loop, "it is not a nest of three loops")
+	case len(c.Jumps.Leaving()) > 0:
+		return refuse(c.Jumps.Leaving()[0], "an iteration may leave it")
+	case len(c.Reductions) > 0:
+		return refuse(c.Reductions[0].Updates[0].Stmt, "it has a reduction")
+	case used >= 0:
+		return refuse(c.Scalars[used].Write, c.Scalars[used].Var.Name()+" is used after the loop")
+	case slices.ContainsFunc(c.Private, func(v *types.Var) bool { return !nest.IsBasic(v.Type()) }):
+		return refuse(loop, "it has a private slice, array or struct")
+	case slices.ContainsFunc(c.Inductions, func(i footprint.Induction) bool { return !c.CanCompute(i.Step, nil) }):
+		return refuse(loop, "the step of a running offset cannot be computed before it")
+	}
+	return nil
+}
+
+// hasLoops reports whether loops nest so deep in an iteration, those of callees included.
+func hasLoops(cost *footprint.Cost, depth int) bool {
+	return depth == 0 || slices.ContainsFunc(cost.Inner, func(inner *footprint.Cost) bool { return hasLoops(inner, depth-1) })
+}
+
+// tileWithin gives tiles to the nests inside l, as in a batch of matrix products, and reports whether there are any.
+// Their tiles go to the workers that are idle, so l need not be collapsed.
+func (p *planner) tileWithin(l *Loop, analysed map[ast.Stmt]*Inner) (found bool) {
+	ast.Inspect(l.Header.Body, func(n ast.Node) bool {
+		stmt, _ := n.(ast.Stmt)
+		inner := analysed[stmt]
+		if inner == nil || l.Tiles != nil || l.sumsInLanes(stmt) || !p.planTiles(&inner.Counted) || !inner.IsTiled() {
+			return true
+		}
+		inner.Kernel, inner.PlainWork, l.Inner[stmt], found = inner.Tiles.Kernel, nil, inner, true
+		return false
+	})
+	return found
+}
+
+func (l *Loop) sumsInLanes(within ast.Stmt) bool {
+	for stmt, inner := range l.Inner {
+		if len(inner.Lanes) > 0 && nest.Within(stmt.Pos(), within) {
+			return true
+		}
+	}
+	return false
+}
