@@ -47,7 +47,7 @@ type partIndex struct {
 
 //go:noinline
 func sortParts(parts []partIndex) {
-	slices.SortFunc(parts, func(a, b partIndex) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.lo, b.lo)) })
+	slices.SortStableFunc(parts, func(a, b partIndex) int { return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.lo, b.lo)) })
 }
 
 // Private gives each of c's tasks a copy of a variable that holds value.
