@@ -213,10 +213,12 @@ func (w *wrapper) instance(in *instance) {
 		return
 	}
 	p.confirmLayouts()
-	args, epilogue := w.arguments(in, p)
+	pointers := map[*lanes.Stream]string{}
+	args, epilogue := w.arguments(in, p, pointers)
 
 	w.linef("done := 0\nfor done < count {")
 	w.linef("end := done + %s(count-done, %d)", w.builtin("min"), piece)
+	w.alignStores(in, pointers)
 	w.linef("if level == %s.%s {", w.unit.simd, amd64.AVX512.Name)
 	w.linef("done = %s", called(w.symbols[variant{in, amd64.AVX512}], args...).text)
 	w.linef("} else {")
@@ -230,13 +232,12 @@ func (w *wrapper) instance(in *instance) {
 	w.linef("}\n%s%s", epilogue, w.returning("done"))
 }
 
-// arguments computes what the assembly takes, in the order of amd64.Parameters. The
+// arguments computes what the assembly takes, in the order of amd64.Parameters, and enters the streams in pointers. The
 // epilogue turns the boolean and narrow totals back from the int32s that they are there.
-func (w *wrapper) arguments(in *instance, p *prologue) (args []string, epilogue string) {
+func (w *wrapper) arguments(in *instance, p *prologue, pointers map[*lanes.Stream]string) (args []string, epilogue string) {
 	args = []string{"done", "end"}
 	address := func(pointer string) { args = append(args, called(w.unit.unsafe+".Pointer", pointer).text) }
 	streams, inputs := in.Operands()
-	pointers := map[*lanes.Stream]string{}
 	for _, s := range streams {
 		pointers[s] = p.pointer(s)
 		address(pointers[s])

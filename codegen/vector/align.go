@@ -1,0 +1,34 @@
+package vector
+
+import (
+	"fmt"
+
+	"github.com/gopar/gopar/codegen/vector/internal/lanes"
+)
+
+const (
+	lineBytes = 64
+	// minAligned is the count from which aligned stores make up for one more call.
+	minAligned = 1024
+)
+
+// alignStores ends the first piece of a long run where its stores reach a cache line, so that no later one
+// straddles two. A loop that starts at column 1 would otherwise split every store under AVX-512.
+// A sum's lanes are fixed by the iterations' numbers, so its pieces must stay as they are.
+func (w *wrapper) alignStores(in *instance, pointers map[*lanes.Stream]string) {
+	if len(in.Sums) > 0 || in.Descending || !in.HasTail() {
+		return
+	}
+	for _, e := range in.Touches() {
+		if e.Action != lanes.Write {
+			continue
+		}
+		address := called(w.builtin("uintptr"), called(w.unit.unsafe+".Pointer", pointers[e.Address.Stream]).text).text
+		head, start := w.fresh("head"), "-"+w.builtin("int")+"("+address+")"
+		if offset := e.Address.Displacement(); offset != 0 {
+			start = fmt.Sprintf("(%s%+d)", start, -offset)
+		}
+		w.linef("if %s := %s & %d / %d; done == 0 && %[1]s > 0 && count >= %[5]d {\nend = %[1]s\n}", head, start, lineBytes-1, e.Address.Kind().Size(), minAligned)
+		return
+	}
+}
