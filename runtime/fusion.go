@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// minFusedWork is the work of a first loop from which fusing gains more than its guards cost.
-const minFusedWork = 24_000
+// minFusedWork is the work of a first loop from which fusing pays. The data of a shorter one stays in the caches anyway.
+const minFusedWork = minWakingWork
 
 // A Fusion gathers the calls of adjacent loops, to run them in one pass over their data. Its zero value is closed.
 // Where a loop would call Run, the twin says:
@@ -61,6 +61,9 @@ func (f *Fusion) Begin(c *Call) bool {
 
 // Open reports whether f holds calls that have not ended.
 func (f *Fusion) Open() bool { return f.group != nil }
+
+// Passing reports whether f is open, and all its guards so far have passed.
+func (f *Fusion) Passing() bool { return f.group != nil && !f.group.refused }
 
 // Add appends c, which is ready to run, if f is open.
 func (f *Fusion) Add(c *Call) bool {

@@ -126,7 +126,7 @@ func TestFusionAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector makes pools forget")
 	}
 	configure(t, settings{workers: 2})
-	stages, _ := randomStages(1, 30000)
+	stages, _ := randomStages(1, 50000)
 	if allocations := testing.AllocsPerRun(20, func() { runStages(stages, true) }); allocations > 0 {
 		t.Errorf("%v allocations a call", allocations)
 	}

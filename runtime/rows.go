@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 )
 
 // Rows checks that the rows that a loop writes overlap no other memory that it uses.
@@ -62,7 +63,7 @@ func (r *Rows) Add(m Memory, i, j, k int) {
 
 // Apart gives the verdict on the list.
 func (r *Rows) Apart() bool {
-	if slices.Equal(r.listed, r.passed[0]) || slices.Equal(r.listed, r.passed[1]) {
+	if sameRows(r.listed, r.passed[0]) || sameRows(r.listed, r.passed[1]) {
 		return true
 	}
 	r.sorted = append(r.sorted[:0], r.listed...)
@@ -74,6 +75,14 @@ func (r *Rows) Apart() bool {
 	}
 	r.listed, r.passed = r.passed[1], [2][]row{r.listed, r.passed[0]}
 	return true
+}
+
+// sameRows compares the lists as two runs of bytes, which is several times faster than row by row. A row has no padding.
+func sameRows(a, b []row) bool {
+	bytes := func(rows []row) string {
+		return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*sizeOf[row]())
+	}
+	return bytes(a) == bytes(b)
 }
 
 // admit compares next with the rows that start no later.

@@ -18,7 +18,10 @@ import (
 // what remains are the seams. They run once all stretches have ended, loop by loop.
 
 const (
-	blockWork      = 8_000   // of all the loops together: its data fits the second-level cache, and often the first
+	// A block has enough work, in all the loops together, to hide the calls of their bodies, and its data fits the second-level cache.
+	blockWork    = 60_000
+	longestBlock = 4096
+
 	alignment      = 64      // iterations that make whole vectors and cache lines
 	maxStoredTerms = 1 << 22 // of an ordered sum
 )
@@ -94,7 +97,7 @@ func (s *sweeper) sweep(loops []member) {
 // chooseBlock sets the length of a block, and the grain at which each loop may be cut.
 func (s *sweeper) chooseBlock(longest int, work float64) {
 	fewest := partsPerWorker * workerCount()
-	s.block = int(min(float64(longest)*blockWork/max(work, 1), float64(longest/fewest)))
+	s.block = int(min(float64(longest)*blockWork/max(work, 1), float64(longest/fewest), longestBlock))
 	s.block = max(s.block, ceilDiv(longest, maxUnitsWithParts), 1)
 	grain := 1
 	if s.block >= 4*alignment {

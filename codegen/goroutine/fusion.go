@@ -80,6 +80,14 @@ func (w *rewriter) nothingWaits() string {
 	return "!" + w.fusing.name + ".Open()"
 }
 
+// rowsUnknown spells the condition that the Fusion has not found the loop's rows apart, or is "" if it cannot have.
+func (r *renderer) rowsUnknown() string {
+	if f := r.fusing; f != nil && f.Members[f.Index(r.loop)].RowsCovered {
+		return "!" + f.name + ".Passing()"
+	}
+	return ""
+}
+
 // runOrFuse writes what hands a bound call to the Fusion, and otherwise what run writes.
 func (t *task) runOrFuse(out *code, run func()) {
 	f := t.fusing

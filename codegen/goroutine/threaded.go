@@ -211,7 +211,7 @@ func (r *renderer) require(out *code, c *counting, call, rowsChecked string) {
 		})
 		out.line("%s.Require(%s == %s)", call, rowsChecked, c.count)
 	case len(c.Rows) > 0:
-		out.line("%s.Require(%s)", call, r.checkRows(out, c, call, c.Rows))
+		out.when(r.rowsUnknown(), func() { out.line("%s.Require(%s)", call, r.checkRows(out, c, call, c.Rows)) })
 	}
 	out.line("}")
 }

@@ -68,6 +68,15 @@ func Shared(loops []*footprint.Footprint) (Sharing, *footprint.Unknown) {
 	return s.Sharing, nil
 }
 
+// Covers reports whether rows are apart whenever s.Rows are.
+func (s Sharing) Covers(rows []*RowGroup) bool {
+	return !slices.ContainsFunc(rows, func(g *RowGroup) bool {
+		return g.Segment || g.Class < 0 || !g.Memory.Elements || !slices.ContainsFunc(s.Rows, func(all *RowGroup) bool {
+			return all.Class >= 0 && all.Memory.Place.Shape() == g.Memory.Place.Shape() && (all.Write || !g.Write) && (all.Memory.PastLen || !g.Memory.PastLen)
+		})
+	})
+}
+
 func isRow(a *footprint.Access) bool { return !block(a.Place).Invariant() }
 
 func (s *sharer) use(t *tester, a *footprint.Access, amongRows bool) Use {

@@ -41,6 +41,8 @@ type Member struct {
 	Uses []depend.Use
 	// MustNotPanic is set when a later member writes memory. The hoisted checks of its kernels must then pass.
 	MustNotPanic bool
+	// RowsCovered is set when the check of the Fusion's rows makes that of its own needless.
+	RowsCovered bool
 }
 
 // Index returns the place of l among the members.
@@ -134,7 +136,7 @@ func (p *planner) extend(f Fusion, l *Loop) (*Fusion, *lower.Refusal) {
 		return nil, &lower.Refusal{Pos: unknown.Pos, Reason: unknown.Reason}
 	}
 	for i, m := range extended.Members {
-		m.Uses = sharing.Uses[i]
+		m.Uses, m.RowsCovered = sharing.Uses[i], i > 0 && sharing.Covers(m.Rows)
 	}
 	extended.Rows = sharing.Rows
 	return extended, nil
