@@ -15,12 +15,13 @@ const (
 // alignStores ends the first piece of a long run where its stores reach a cache line, so that no later one
 // straddles two. A loop that starts at column 1 would otherwise split every store under AVX-512.
 // A sum's lanes are fixed by the iterations' numbers, so its pieces must stay as they are.
+// With an inner loop, one more step costs too much.
 func (w *wrapper) alignStores(in *instance, pointers map[*lanes.Stream]string) {
-	if len(in.Sums) > 0 || in.Descending || !in.HasTail() {
+	if len(in.Sums) > 0 || in.Descending || !in.HasTail() || in.Has(lanes.Repeat) {
 		return
 	}
 	for _, e := range in.Touches() {
-		if e.Action != lanes.Write {
+		if e.Action != lanes.Write || e.Address.Stream.At != nil {
 			continue
 		}
 		address := called(w.builtin("uintptr"), called(w.unit.unsafe+".Pointer", pointers[e.Address.Stream]).text).text
