@@ -89,6 +89,9 @@ type total struct {
 func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 	return plan(request, func(n *ir.Nest) (*instance, *lower.Refusal) {
 		loop, refusal := spmd.Vectorise(n)
+		if refusal == nil && !loop.Has(lanes.Repeat) && !loop.Pays() {
+			refusal = &lower.Refusal{Pos: n.Pos, Reason: "its lanes would spend more on scattered accesses than they save"}
+		}
 		return &instance{Loop: loop}, refusal
 	})
 }

@@ -55,9 +55,10 @@ func (p *Program) RoundWork(usage Usage, l *Loop, width int) int {
 			}
 		}
 	})
-	for _, e := range l.Effects {
-		if e.Action == Write {
-			work += p.accessWork(e.Address, width)
+	for rest := l.Effects; len(rest) > 0; rest = rest[1:] {
+		if rest[0].Action == Write {
+			group := p.Group(rest)
+			work, rest = work+len(group)*p.storeWork(group, width), rest[len(group)-1:]
 		}
 	}
 	if l.Depth == 0 {
@@ -77,21 +78,52 @@ func (p *Program) nodeWork(n *Node, width int) int {
 	case Carried, Partial, Round, After, Bitcast:
 		return 0
 	case Load:
-		return p.accessWork(n.Address, width)
+		return p.loadWork(n.Address, width)
 	case Div, Sqrt:
 		return slow
 	}
 	return 1
 }
 
-func (p *Program) accessWork(a Address, width int) int {
+const shuffleWork = 3
+
+func (p *Program) loadWork(a Address, width int) int {
 	switch stride := p.LaneStride(a.Stream); {
 	case stride == a.Kind().Size():
 		return 1
 	case IsClose(stride):
-		return 4
-	case a.Stream.Step == nil:
+		return shuffleWork
+	case a.Stream.ConstantStride() == 0: // each lane also needs its address
+		return 2*width + 1
+	}
+	return width + 1
+}
+
+// storeWork estimates the instructions for each store of a group.
+func (p *Program) storeWork(group []Effect, width int) int {
+	switch e := group[0]; {
+	case p.IsPlain(e.Address):
+		return 1
+	case p.Fills(group) && (e.Mask == nil || p.LaneStride(e.Address.Stream) == 4):
+		return shuffleWork
+	case e.Mask != nil:
+		return 5 * width
+	case e.Address.Stream.ConstantStride() == 0:
 		return 3 * width
 	}
 	return 2 * width
+}
+
+// Pays reports whether p, which has no inner loop, is likely to be faster than Go. It is unless
+// moving scalars in and out of the lanes takes more than Go's arithmetic, checks and branches do.
+func (p *Program) Pays() bool {
+	const loopWork, checkWork = 3, 2
+	plain, checked := float64(p.Usage().Work()+loopWork), map[Address]bool{}
+	for _, e := range p.Touches() {
+		if e.Action == Write && e.Mask == nil {
+			plain++
+		}
+		checked[Address{Stream: e.Address.Stream, Offset: e.Address.Offset}] = true
+	}
+	return p.HasTail() || p.Cost(nil) < plain+float64(checkWork*len(checked))
 }

@@ -11,14 +11,16 @@ const maxUnrolled = 16
 
 // walk is an inner loop that counts up by 1 to an end that it does not change.
 type walk struct {
-	counter, end *ir.Expr         // locals of the kind Int64
-	aliases      map[*ir.Var]bool // the source's counter, and its copies
-	derived      map[*ir.Var]bool // locals that hold what was loaded with those
-	changing     map[*ir.Var]int  // locals that the loop declares or assigns
-	checks       []ir.Stmt        // what goes before it, after the check of the end
-	whole        []*ir.Expr       // the inputs that it walks along from their start
-	checked      []*ir.Expr       // the lengths that checks compares the end with
-	hoisted      bool             // whether any access relies on those
+	counter, end *ir.Expr          // locals of the kind Int64
+	aliases      map[*ir.Var]bool  // the source's counter, and its copies
+	fromConstant bool              // whether it starts at the same place in every iteration
+	inRow        map[*ir.Expr]bool // the loads that walk along a row of the iteration's own
+	derived      map[*ir.Var]bool  // locals that depend on those
+	changing     map[*ir.Var]int   // locals that the loop declares or assigns
+	checks       []ir.Stmt         // what goes before it, after the check of the end
+	whole        []*ir.Expr        // the inputs that it walks along from their start
+	checked      []*ir.Expr        // the lengths that checks compares the end with
+	hoisted      bool              // whether any access relies on those
 }
 
 func mentions(e *ir.Expr, match func(*ir.Expr) bool) (found bool) {
@@ -30,11 +32,9 @@ func (w *walk) isFixed(e *ir.Expr) bool {
 	return !mentions(e, func(part *ir.Expr) bool { return part.Op == ir.Ref && w.changing[part.Var] > 0 })
 }
 
-// derives reports whether e depends on an element that the loop walks along.
+// derives reports whether e depends on an element of the iteration's own row.
 func (w *walk) derives(e *ir.Expr) bool {
-	return mentions(e, func(part *ir.Expr) bool {
-		return w.derived[part.Var] || part.Op == ir.Index && mentions(part.Args[1], w.isCounter) && w.hoisted
-	})
+	return mentions(e, func(part *ir.Expr) bool { return w.derived[part.Var] || w.inRow[part] })
 }
 
 func (w *walk) isCounter(e *ir.Expr) bool {
@@ -64,7 +64,7 @@ func (t *translator) newWalk(s *ir.Loop) *walk {
 	if counter == nil || !ok || post.Targets[0].Var != counter || len(post.Targets) > 1 {
 		return nil
 	}
-	w := &walk{aliases: map[*ir.Var]bool{counter: true}, derived: map[*ir.Var]bool{}, changing: assignments([]ir.Stmt{s})}
+	w := &walk{aliases: map[*ir.Var]bool{counter: true}, inRow: map[*ir.Expr]bool{}, derived: map[*ir.Var]bool{}, changing: assignments([]ir.Stmt{s})}
 	ir.Walk(s.Body, func(s ir.Stmt) {
 		if d, ok := s.(*ir.Declare); ok {
 			w.changing[d.Var]++
@@ -72,11 +72,11 @@ func (t *translator) newWalk(s *ir.Loop) *walk {
 	})
 	next := post.Values[0]
 	countsUp := next.Op == ir.Add && next.Args[0].Var == counter && next.Args[1].IsInt(1) && t.assignments[counter] == 1
-	isOwn := references(t.body, counter) == references([]ir.Stmt{s}, counter) &&
-		slices.ContainsFunc(t.out, func(s ir.Stmt) bool { d, ok := s.(*ir.Declare); return ok && d.Var == counter })
-	if !countsUp || !isOwn || !w.isFixed(s.Cond.Args[1]) {
+	declared := slices.IndexFunc(t.out, func(s ir.Stmt) bool { d, ok := s.(*ir.Declare); return ok && d.Var == counter })
+	if !countsUp || declared < 0 || references(t.body, counter) > references([]ir.Stmt{s}, counter) || !w.isFixed(s.Cond.Args[1]) {
 		return nil
 	}
+	w.fromConstant = t.out[declared].(*ir.Declare).Value.Op == ir.Const
 	return w
 }
 
@@ -162,8 +162,9 @@ func (t *translator) along(v view, e *ir.Expr) *ir.Expr {
 	if !w.isCounter(index) || !w.isFixed(offset) || mentions(offset, mayPanic) {
 		return nil
 	}
-	w.hoisted = true
+	w.hoisted, w.inRow[e] = true, true
 	if offset.IsInt(0) && v.length.Op == ir.Len {
+		w.inRow[e] = !w.fromConstant
 		t.use(&w.whole, v.base)
 		return w.counter
 	}
