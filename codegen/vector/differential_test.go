@@ -23,6 +23,7 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 		m.write(name, translate(t, string(read(t, "testdata/"+name+".go"))))
 	}
 	m.write("random", translate(t, randomLoops(*randomSeed, *randomCount)))
+	m.write("pixels", translate(t, randomPixelLoops(*randomSeed, *randomCount/2)))
 	m.run(nil, "go", "build", "-o", "driver", ".")
 
 	for _, level := range []string{"avx2", "avx512"} {

@@ -41,6 +41,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/codegen/vector/internal/scalar"
@@ -89,9 +90,6 @@ type total struct {
 func Plan(request lower.Request) (*Kernel, *lower.Refusal) {
 	return plan(request, func(n *ir.Nest) (*instance, *lower.Refusal) {
 		loop, refusal := spmd.Vectorise(n)
-		if refusal == nil && !loop.Has(lanes.Repeat) && !loop.Pays() {
-			refusal = &lower.Refusal{Pos: n.Pos, Reason: "its lanes would spend more on scattered accesses than they save"}
-		}
 		return &instance{Loop: loop}, refusal
 	})
 }
@@ -131,6 +129,11 @@ func plan(request lower.Request, compile func(*ir.Nest) (*instance, *lower.Refus
 
 // HasLoops reports whether the kernel holds inner loops, which makes the work of an iteration a matter of their counts.
 func (k *Kernel) HasLoops() bool { return k.instances[0].Has(lanes.Repeat) }
+
+// Pays reports whether a kernel without inner loops is likely to be faster than Go, in some instance.
+func (k *Kernel) Pays() bool {
+	return slices.ContainsFunc(k.instances, func(in *instance) bool { return in.Has(lanes.Repeat) || in.Pays() })
+}
 
 // Cost estimates the instructions for one iteration. trips returns the count of the inner loop at a position.
 func (k *Kernel) Cost(trips func(token.Pos) float64) float64 {

@@ -125,7 +125,8 @@ func (l *lowerer) newLoop(s ast.Stmt, cond *ir.Expr) *ir.Loop {
 	if after := sort.Search(len(comments), func(i int) bool { return comments[i].End() > s.Pos() }); after > 0 {
 		file, above := l.file.Package.Program.Fset.File(s.Pos()), comments[after-1]
 		line := func(pos token.Pos) int { return file.PositionFor(pos, false).Line }
-		loop.Annotated = line(s.Pos())-line(above.End()) <= 2 && // a label may come between
+		isOuter := l.caller == nil && above.Pos() < l.request.Header.Stmt.Pos()
+		loop.Annotated = !isOuter && line(s.Pos())-line(above.End()) <= 2 && // a label may come between
 			slices.ContainsFunc(above.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//par:") })
 	}
 	return loop

@@ -43,10 +43,10 @@ func (p *planner) chooseLanes(l *Loop, c *Counted) bool {
 		c.NoKernel = &lower.Refusal{Pos: sole.Header.Stmt.Pos(), Reason: "the loop inside it has the lanes, and the two can be collapsed"}
 		return false
 	}
-	if !p.vectorise(c) || len(held) == 0 && !c.Kernel.HasLoops() {
+	if !p.vectorise(c) || len(held) == 0 && !c.Kernel.HasLoops() && c.Kernel.Pays() {
 		return c.Kernel != nil
 	}
-	if c.Kernel.Cost(tripsIn(c.Cost)) >= l.costAsPlanned(c.Cost) {
+	if !c.Kernel.Pays() || c.Kernel.Cost(tripsIn(c.Cost)) >= l.costAsPlanned(c.Cost) {
 		c.Kernel, c.NoKernel = nil, &lower.Refusal{Pos: c.Header.Stmt.Pos(), Reason: "its lanes would spend more on scattered accesses than they save"}
 		if len(held) > 0 {
 			c.NoKernel = &lower.Refusal{Pos: held[0].Header.Stmt.Pos(), Reason: "a loop inside it makes better use of the lanes"}

@@ -210,7 +210,7 @@ func (k *kernel) singleLoop(weight int) {
 
 func (k *kernel) tail() {
 	b := k.newBlock("tail", once)
-	if !k.program.HasTail() {
+	if !k.hasTail() {
 		return
 	}
 	b.emit(movq, k.to, limit)

@@ -9,6 +9,7 @@ import (
 	_ "driver/arithmetic"
 	_ "driver/memory"
 	_ "driver/nests"
+	_ "driver/pixels"
 	"driver/probe"
 	_ "driver/random"
 	_ "driver/reductions"
