@@ -172,6 +172,12 @@ func (g Grid) Longest(lo, hi int) (length, inner int) {
 	return lengths.Most[0], lengths.Most[1]
 }
 
+// Mean is like Longest, for the mean length.
+func (g Grid) Mean(lo, hi int) (length, inner int) {
+	lengths, _ := g.launch.Lengths(g.operand, lo, hi)
+	return lengths.Sum[0] / max(hi-lo+1, 1), lengths.Sum[1] / max(lengths.Sum[0], 1)
+}
+
 // Overlaps reports whether a byte that the kernel may write is in two of its Slices
 // and Grids, or in two rows of one. It comes after the footprint.
 func (l *Launch) Overlaps() bool { return l.inner().Overlaps() }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gopar/gopar/internal/ir"
+	"github.com/gopar/gopar/internal/kernel"
 )
 
 // An accumulator is a variable that a team's loop reduces into.
@@ -12,12 +13,50 @@ import (
 // the members merge what they have kept. Where ties show, a value comes with its rank: 1 + the iteration that gave it.
 type accumulator struct {
 	*ir.Accumulator
-	name, scalar string
-	value        code
+	name, scalar    string
+	value, position code
 }
 
 func (p *printer) newAccumulator(a *ir.Accumulator) accumulator {
-	return accumulator{a, p.names.fresh(a.Source.Target.Text), p.types.scalar(a.Value.Kind()), p.expr(a.Value)}
+	own := accumulator{Accumulator: a, name: p.names.fresh(a.Source.Target.Text), scalar: p.types.scalar(a.Value.Kind()), value: p.expr(a.Value)}
+	if a.Position != nil {
+		own.position = p.expr(a.Position)
+	}
+	return own
+}
+
+// A heldElement is an accumulator in memory, with the variable that stands in for it.
+type heldElement struct {
+	*ir.Expr
+	element  code
+	variable string
+}
+
+func (p *printer) hold(e *ir.Expr) heldElement {
+	h := heldElement{e, p.expr(e), p.names.fresh("held")}
+	p.line("const %s %sbefore = %s;\n%[1]s %[2]s = %[2]sbefore;", p.types.scalar(e.Kind()), h.variable, h.element.text)
+	return h
+}
+
+// putBack stores only what has changed, since an iteration that makes no update may have no right to the element.
+func (p *printer) putBack(h heldElement) {
+	now, before := atom(h.variable), atom(h.variable+"before")
+	if k := h.Kind(); k.IsFloat() {
+		now, before = p.bitcast(k, k.Unsigned(), now), p.bitcast(k, k.Unsigned(), before)
+	}
+	p.line("%sif (%s != %s) %s = %s;", p.once(), now.text, before.text, h.element.text, h.variable)
+}
+
+// holder returns the variable that stands in for e, or "".
+func (p *printer) holder(e *ir.Expr) string {
+	if p.sharing != nil {
+		for _, h := range p.sharing.held {
+			if kernel.IsSame(h.Expr, e) {
+				return h.variable
+			}
+		}
+	}
+	return ""
 }
 
 func (a accumulator) identity() *ir.Expr { return identity(a.Source.Form, a.Value.Kind()) }
@@ -43,7 +82,7 @@ type rankedPart struct {
 func (p *printer) rankedParts(a accumulator) []rankedPart {
 	parts := []rankedPart{{"rank", a.name + "rank", ir.Uint64}, {"value", a.value.text, a.Value.Kind()}}
 	if a.Position != nil {
-		parts = append(parts, rankedPart{"position", p.expr(a.Position).text, a.Position.Kind()})
+		parts = append(parts, rankedPart{"position", a.position.text, a.Position.Kind()})
 	}
 	return parts
 }
@@ -87,7 +126,7 @@ func (p *printer) noteWinner(target *ir.Expr) {
 		return
 	}
 	for _, a := range p.sharing.exact {
-		if a.IsRanked() && p.sharing.Accumulator(target) == a.Accumulator && p.expr(target) == a.value {
+		if a.IsRanked() && kernel.IsSame(a.Value, target) {
 			p.line("%srank = step + 1;", a.name)
 		}
 	}

@@ -11,6 +11,9 @@ import (
 
 // expr spells e. Its checks, and the variables that it needs, are printed first.
 func (p *printer) expr(e *ir.Expr) code {
+	if variable := p.holder(e); variable != "" {
+		return atom(variable)
+	}
 	switch e.Op {
 	case ir.Const:
 		return p.constant(e)

@@ -283,6 +283,9 @@ func (l *launcher) quantity(ref any) string {
 	}
 	if l.lengths[rows] == "" {
 		method := map[bool]string{false: "Shortest", true: "Longest"}[rows.Longest]
+		if rows.Mean {
+			method = "Mean"
+		}
 		l.lengths[rows] = l.Names.Fresh(rows.Of.Var.Name + " " + method)
 		targets := map[bool]string{false: "%s, _", true: "_, %s"}[rows.Inner]
 		l.line(targets+" := %s.%s(%s, %s)", l.lengths[rows], l.grids[rows.Of], method, l.integer(rows.Among.Lo), l.integer(rows.Among.Hi))

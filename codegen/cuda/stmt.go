@@ -144,7 +144,7 @@ func (p *printer) assign(s *ir.Assign) {
 		default:
 			values[i] = p.temporary(value)
 		}
-		if len(s.Targets) == 1 || target.Op == ir.Ref {
+		if len(s.Targets) == 1 || target.Op == ir.Ref || p.holder(target) != "" {
 			targets[i] = p.expr(target)
 		} else {
 			targets[i] = unary("*", p.temporary(target.Pointer()))

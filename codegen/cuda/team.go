@@ -46,6 +46,7 @@ type sharing struct {
 	*kernel.TeamLoop
 	sums    []accumulator // the ordered ones
 	exact   []accumulator
+	held    []heldElement
 	count   string
 	terms   map[*ir.Assign][]string // where updates leave their terms, unless they make them themselves
 	giveUp  string                  // the label that a failed check goes to
@@ -119,7 +120,13 @@ func (p *printer) sharedBy(s *ir.Loop) *kernel.TeamLoop {
 func (p *printer) teamLoop(l *kernel.TeamLoop) {
 	p.line("{")
 	s := &sharing{TeamLoop: l, count: p.countIterations(l.Loop)}
-	p.checked = nil
+	if l.Stores {
+		p.meet()
+	}
+	for _, e := range l.Held {
+		s.held = append(s.held, p.hold(e))
+	}
+	p.sharing, p.checked = s, nil
 	for _, a := range l.Accumulators {
 		if own := p.newAccumulator(a); a.IsOrdered() {
 			s.sums = append(s.sums, own)
@@ -128,10 +135,6 @@ func (p *printer) teamLoop(l *kernel.TeamLoop) {
 			p.startExact(own)
 		}
 	}
-	if l.Stores {
-		p.meet()
-	}
-	p.sharing = s
 	loop := p.collect(func() {
 		if len(s.sums) == 0 || !l.InLanes {
 			p.leftToRight()
@@ -145,11 +148,17 @@ func (p *printer) teamLoop(l *kernel.TeamLoop) {
 	} else {
 		p.out.WriteString(loop)
 	}
-	if l.Stores {
-		p.meet()
-	}
 	for _, own := range s.exact {
 		p.finishExact(own)
+	}
+	if len(s.held) > 0 {
+		p.meet()
+	}
+	for _, h := range s.held {
+		p.putBack(h)
+	}
+	if l.Stores || len(s.held) > 0 {
+		p.meet()
 	}
 	p.line("}")
 }

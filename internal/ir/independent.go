@@ -17,8 +17,21 @@ type Independent struct {
 // Accumulator is what an inner loop reduces into, with ordinary assignments.
 type Accumulator struct {
 	Source *nest.Reduction
-	// Value is a variable or a field. So is Position, which is nil but for a minloc or maxloc.
+	// Value and Position are spelled as in the loop's statements. Position is nil but for a minloc or maxloc.
 	Value, Position *Expr
+}
+
+// Places returns the expressions that name the accumulators, for changing in place along with the loop's own. in may be nil.
+func (in *Independent) Places() (places []**Expr) {
+	if in == nil {
+		return nil
+	}
+	for _, a := range in.Accumulators {
+		if places = append(places, &a.Value); a.Position != nil {
+			places = append(places, &a.Position)
+		}
+	}
+	return places
 }
 
 // IsOrdered reports whether a is a sum or a product whose order shows.

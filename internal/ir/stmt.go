@@ -124,6 +124,9 @@ func (n *Nest) Rewrite(rule func(*Expr) *Expr) {
 	}
 	Walk(n.Body, func(s Stmt) {
 		exprs, _ := s.Parts()
+		if loop, ok := s.(*Loop); ok {
+			exprs = append(exprs, loop.Independent.Places()...)
+		}
 		for _, e := range exprs {
 			*e = rewrite(*e)
 		}

@@ -47,6 +47,7 @@ type value struct {
 
 type access struct {
 	place
+	expr   *ir.Expr
 	write  bool
 	within []*Loop
 }
@@ -135,7 +136,7 @@ func (a *analysis) list(list []ir.Stmt) {
 		case *ir.Assign:
 			for i, target := range s.Targets {
 				a.lose(a.eval(s.Values[i]))
-				a.record(a.place(target), true)
+				a.record(target, a.place(target), true)
 			}
 		case *ir.Loop:
 			a.loop(s)
@@ -153,8 +154,8 @@ func (a *analysis) list(list []ir.Stmt) {
 	}
 }
 
-func (a *analysis) record(p place, write bool) {
-	a.accesses = append(a.accesses, access{p, write, slices.Clone(a.open)})
+func (a *analysis) record(e *ir.Expr, p place, write bool) {
+	a.accesses = append(a.accesses, access{p, e, write, slices.Clone(a.open)})
 }
 
 // lose notes that v goes where it is not followed.
@@ -295,7 +296,7 @@ func (a *analysis) eval(e *ir.Expr) value {
 func (a *analysis) load(e *ir.Expr) value {
 	p := a.place(e)
 	if e.Kind() != ir.Slice || p.operand == nil {
-		a.record(p, false)
+		a.record(e, p, false)
 		return a.unknown(e.Type)
 	}
 	length := a.table.Intern(sym.Atom{Kind: sym.Len, Args: p.subscripts, Ref: p.operand, Lo: []sym.Poly{nil}}, fmt.Sprintf("%p", p.operand))

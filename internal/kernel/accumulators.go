@@ -9,22 +9,25 @@ import (
 // Accumulator returns the accumulator of which e is the value or the position, or nil.
 func (l *TeamLoop) Accumulator(e *ir.Expr) *ir.Accumulator {
 	for _, own := range l.Accumulators {
-		if isSame(own.Value, e) || own.Position != nil && isSame(own.Position, e) {
+		if IsSame(own.Value, e) || own.Position != nil && IsSame(own.Position, e) {
 			return own
 		}
 	}
 	return nil
 }
 
-func isSame(x, y *ir.Expr) bool { return x.Op == y.Op && keyOf(x) == keyOf(y) }
+// IsSame reports whether two expressions are spelled alike.
+func IsSame(x, y *ir.Expr) bool { return x.Op == y.Op && keyOf(x) == keyOf(y) }
 
 // checkAccumulators refuses the reductions that the members of a team cannot each have a part of.
 func (a *analysis) checkAccumulators(l *TeamLoop) {
-	for _, own := range l.Accumulators {
-		for _, e := range []*ir.Expr{own.Value, own.Position} {
-			if e != nil && (e.Root().Op != ir.Ref || !e.Kind().IsScalar()) {
-				a.refuse(l.Stmt.Pos, "this inner loop reduces into %v, which is not a variable of the iteration", e)
-			}
+	for _, place := range l.Places() {
+		switch e := *place; {
+		case isVariable(e):
+		case a.canHold(l, e):
+			l.Held = append(l.Held, e)
+		default:
+			a.refuse(l.Stmt.Pos, "this inner loop reduces into %v, which a variable cannot stand in for", e)
 		}
 	}
 	l.Bound.Inspect(func(e *ir.Expr) {
@@ -37,6 +40,45 @@ func (a *analysis) checkAccumulators(l *TeamLoop) {
 			a.refuse(l.Stmt.Pos, "it matters which iteration of this inner loop gives %s its value", r.Reduction.Name())
 		}
 	})
+}
+
+// isVariable reports whether e is a variable, or a field of one.
+func isVariable(e *ir.Expr) bool { return e.Op == ir.Ref || e.Op == ir.Field && isVariable(e.Args[0]) }
+
+// canHold reports whether a variable can stand in for the element e throughout l.
+func (a *analysis) canHold(l *TeamLoop, e *ir.Expr) bool {
+	at := slices.IndexFunc(l.accesses, func(use access) bool { return IsSame(use.expr, e) })
+	if at < 0 || l.accesses[at].operand == nil || !isFixedPlace(e, isFixedIn(l.Stmt, a.changes)) {
+		return false
+	}
+	return !slices.ContainsFunc(l.accesses, func(use access) bool {
+		return l.Accumulator(use.expr) == nil && (use.unknown || use.operand == l.accesses[at].operand)
+	}) && !slices.ContainsFunc(l.Held, func(other *ir.Expr) bool { return mayCoincide(l, e, other) })
+}
+
+// mayCoincide reports whether two elements that l accumulates into may be one.
+func mayCoincide(l *TeamLoop, x, y *ir.Expr) bool {
+	placeOf := func(e *ir.Expr) place {
+		return l.accesses[slices.IndexFunc(l.accesses, func(use access) bool { return IsSame(use.expr, e) })].place
+	}
+	first, second := placeOf(x), placeOf(y)
+	for i := range min(len(first.subscripts), len(second.subscripts)) {
+		if distance, isConst := first.subscripts[i].Sub(second.subscripts[i]).Constant(); isConst && distance != 0 {
+			return false
+		}
+	}
+	return first.operand == second.operand
+}
+
+// isFixedPlace reports whether all that picks the addressable expression e is fixed.
+func isFixedPlace(e *ir.Expr, isFixed func(*ir.Expr) bool) bool {
+	switch {
+	case e.Op == ir.Field:
+		return isFixedPlace(e.Args[0], isFixed)
+	case e.Op == ir.Index && e.Args[0].Kind() == ir.Array:
+		return isFixedPlace(e.Args[0], isFixed) && isFixed(e.Args[1])
+	}
+	return !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !isFixed(arg) })
 }
 
 // findUpdates lists the updates of l's float sums. To add them from left to right a team
@@ -68,7 +110,7 @@ func (a *analysis) findUpdates(l *TeamLoop, list []ir.Stmt, repeats bool) {
 
 // termsOf returns what e adds to total, or multiplies it by, in order. To subtract x is exactly to add -x.
 func termsOf(e, total *ir.Expr) (terms []*ir.Expr, ok bool) {
-	if isSame(e, total) {
+	if IsSame(e, total) {
 		return nil, true
 	}
 	if !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul}, e.Op) {

@@ -74,6 +74,9 @@ func (r *resolver) list(list []ir.Stmt) []ir.Stmt {
 			return true
 		}
 		exprs, lists := s.Parts()
+		if loop, ok := s.(*ir.Loop); ok {
+			exprs = append(exprs, loop.Independent.Places()...)
+		}
 		for _, e := range exprs {
 			*e = r.expr(*e)
 		}

@@ -178,6 +178,8 @@ type Rows struct {
 	Of      *Operand
 	Among   Interval
 	Longest bool
+	// Mean is set, in an estimate, to ask for their mean length instead.
+	Mean bool
 	// Inner is set for the rows inside planes.
 	Inner bool
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 
@@ -63,7 +64,9 @@ type TeamLoop struct {
 	*ir.Independent
 	// Updates lists the updates of the ordered accumulators, in the order in which an iteration makes them.
 	Updates []*Update
-	// Stores is set if the loop writes the device's memory.
+	// Held lists the accumulators that are in the device's memory. Each member holds them in variables during the loop.
+	Held []*ir.Expr
+	// Stores is set if the loop writes any other of that memory.
 	Stores bool
 }
 
@@ -89,7 +92,7 @@ func (a *analysis) team(request Request) *Team {
 	body := a.bodyOf(a.Levels[len(a.Levels)-1])
 	switch {
 	case !reduces(body):
-		a.refuse(token.NoPos, "no inner loop reduces into a variable of the iteration, in an order that is free or declared")
+		a.refuse(token.NoPos, "no inner loop has a reduction whose order is free or declared")
 	case request.Levels > 0:
 		a.refuse(token.NoPos, "its collapse clause says which loops are shared")
 	case len(a.Nest.Copies) > 0:
@@ -106,7 +109,7 @@ func (a *analysis) team(request Request) *Team {
 		a.refuse(reducing[0].Stmt.Pos, "neighbouring threads already read neighbouring elements")
 	}
 	t.Length, t.InAll = a.length(reducing[0].Loop)
-	t.Waits = a.waits(loops, body)
+	t.Waits = a.waits(loops, body) || slices.ContainsFunc(loops, func(l *TeamLoop) bool { return len(l.Held) > 0 })
 	return t
 }
 
@@ -168,10 +171,11 @@ func (a *analysis) share(t *Team, loop *ir.Loop) *TeamLoop {
 		a.refuse(loop.Pos, "this inner loop assigns a variable that outlasts it")
 	}
 	a.findUpdates(l, loop.Body, false)
-	l.Stores = slices.ContainsFunc(l.accesses, access.stores)
+	others := slices.DeleteFunc(slices.Clone(l.accesses), func(use access) bool { return l.Accumulator(use.expr) != nil })
+	l.Stores = slices.ContainsFunc(others, access.stores)
 	if l.Stores && l.Guarded {
 		level := &Level{Loops: []*Loop{l.Loop}, Provided: t.Provided}
-		if !a.guard(level, l.accesses) {
+		if !a.guard(level, others) {
 			a.refuse(loop.Pos, "the host cannot tell whether the iterations of this inner loop meet")
 		}
 		t.Guarded, t.Provided = true, level.Provided
@@ -208,7 +212,7 @@ func (a *analysis) gain(loops []*TeamLoop) Gain {
 // length estimates l's trips. If data decides them, the rows are taken to share out a slice that l walks along.
 func (a *analysis) length(l *Loop) (trips sym.Poly, inAll bool) {
 	if trips, ok := a.estimate(l.trips); ok {
-		return trips, false
+		return trips.Substitute(a.meanOf), false
 	}
 	for _, use := range l.accesses {
 		if use.movesByOne(l.atom) && use.operand.Path.Kind() == ir.Slice && use.operand.Depth() == 0 && len(a.Levels) == 1 {
@@ -216,6 +220,17 @@ func (a *analysis) length(l *Loop) (trips sym.Poly, inAll bool) {
 		}
 	}
 	return sym.Const(guessedTrips), false
+}
+
+// meanOf puts the mean length of some rows in the place of the greatest.
+func (a *analysis) meanOf(atom *sym.Atom) sym.Poly {
+	rows, ok := atom.Ref.(*Rows)
+	if !ok {
+		return atom.Poly()
+	}
+	mean := *rows
+	mean.Mean = true
+	return a.table.Intern(sym.Atom{Kind: sym.Source, Ref: &mean}, fmt.Sprintf("mean of %p", rows))
 }
 
 // waits reports whether two members may use an element, and one of them store to it. That cannot be if

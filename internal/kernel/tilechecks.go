@@ -33,7 +33,7 @@ func (a *analysis) provideFor(t *Tiles, nest *tile.Nest) {
 	t.Columns, t.Depths = c.extents[tile.Column], c.extents[tile.Depth]
 	for _, access := range nest.Accesses {
 		if p := c.place(access); access.Kind().IsScalar() {
-			c.record(p, false)
+			c.record(access, p, false)
 		}
 	}
 	for _, condition := range nest.Requires {

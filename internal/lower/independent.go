@@ -29,7 +29,7 @@ func (l *lowerer) describeIndependent(loop ast.Stmt) *ir.Independent {
 			a.Value = outer.totals[0]
 		case isTotal: // each thread has its own
 			continue
-		case r.Array || !isNamed(first.Uses[0]) || r.Index != nil && !isNamed(first.IndexUses[0]):
+		case r.Array || !l.isKnownBefore(first.Uses[0], loop) || r.Index != nil && !l.isKnownBefore(first.IndexUses[0], loop):
 			return nil
 		default:
 			if a.Value = l.expr(first.Uses[0]); r.Index != nil {
@@ -41,15 +41,14 @@ func (l *lowerer) describeIndependent(loop ast.Stmt) *ir.Independent {
 	return described
 }
 
-// isNamed reports whether e is a variable or a field of one, so that lowering it emits nothing.
-func isNamed(e ast.Expr) bool {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return true
-	case *ast.SelectorExpr:
-		return isNamed(e.X)
+// isKnownBefore reports whether e can be lowered ahead of loop, without emitting anything.
+func (l *lowerer) isKnownBefore(e ast.Expr, loop ast.Stmt) bool {
+	for n := range ast.Preorder(e) {
+		if name, ok := n.(*ast.Ident); ok && l.info.Uses[name] != nil && nest.Within(l.info.Uses[name].Pos(), loop) {
+			return false
+		}
 	}
-	return false
+	return nest.Repeatable(l.info, e)
 }
 
 // keepLanes emits what build does, and notes that it serves only the lanes of loop.

@@ -69,7 +69,7 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	}
 	for n := range ast.Preorder(l.Header.Body) {
 		stmt, _ := n.(ast.Stmt)
-		if inner := l.analysed[stmt]; inner != nil && ownsItsVariables(&inner.Counted) {
+		if inner := l.analysed[stmt]; inner != nil && len(inner.Scalars) == 0 {
 			device.Independent[stmt] = &lower.Independent{Guarded: len(inner.Checks) > 0, Reductions: inner.Reductions}
 		}
 		if inner := l.Inner[stmt]; inner != nil {

@@ -28,6 +28,8 @@ func TestTeams(t *testing.T) {
 	for body, want := range map[string]string{
 		sum + "for j := range w { s += b[i*w+j] * b[j] }; a[i] = s":                                         "1 lanes",
 		sum + "for j := range w { s += b[i*w+j] }; a[i] += s":                                               "1 lanes waits",
+		"//par:reduction sum(a[i])\nfor j := range w { a[i] += b[i*w+j] }":                                  "1 lanes waits",
+		"ok := true; for _, e := range m[i] { ok = ok && e > 0 }; if ok { a[i] = 1 }":                       "1 lanes",
 		sum + "for j := range w { s += b[j*n+i] }; a[i] = s":                                                "1 threads",
 		sum + "for j := range w { s += b[j] }; a[i] = s":                                                    "1 threads",
 		sum + "for j := range w { s += b[i*w+j] * float64(j%k) }; a[i] = s":                                 "1 loads",
@@ -36,12 +38,13 @@ func TestTeams(t *testing.T) {
 		"s := 0.0; for j := range w { s = max(s, b[i*w+j]); a[i*w+j] = b[i*w+j] }; ps[i].x = s":             "1 lanes guarded",
 		"var p particle\n//par:reduction max(p.x)\nfor _, e := range m[i] { p.x = max(p.x, e) }; ps[i] = p": "1 lanes",
 
-		"s := 0.0; for j := range w { s += b[i*w+j] }; a[i] = s":                                            "in an order that is free or declared",
-		sum + "for j := range 3 { s += b[i*3+j] }; a[i] = s":                                                "at most 8 iterations",
-		sum + "for j := 0; j < w; j += 2 { s += b[i*w+j] }; a[i] = s":                                       "does not count up by 1",
-		sum + "for j := range w { s += b[i*w+j] }; for j := 1; j < w; j++ { m[i][j] = m[i][j-1] + s }":      "may depend on each other",
-		sum + "for j := range w { for c := range 3 { s += b[i*w+j+c] * float64(j%k) } }; a[i] = s":          "cannot be listed",
-		"for j := range w { s := 0; for c := range k { s += int(b[i*k+c] * b[c*w+j]) }; index[i*w+j] = s }": "already read neighbouring",
+		"s := 0.0; for j := range w { s += b[i*w+j] }; a[i] = s":                                               "whose order is free or declared",
+		"var t [2]int\n//par:reduction sum(t[1])\nfor j := range w { t[1] += int(b[i*w+j]) }; index[i] = t[k]": "cannot stand in for",
+		sum + "for j := range 3 { s += b[i*3+j] }; a[i] = s":                                                   "at most 8 iterations",
+		sum + "for j := 0; j < w; j += 2 { s += b[i*w+j] }; a[i] = s":                                          "does not count up by 1",
+		sum + "for j := range w { s += b[i*w+j] }; for j := 1; j < w; j++ { m[i][j] = m[i][j-1] + s }":         "may depend on each other",
+		sum + "for j := range w { for c := range 3 { s += b[i*w+j+c] * float64(j%k) } }; a[i] = s":             "cannot be listed",
+		"for j := range w { s := 0; for c := range k { s += int(b[i*k+c] * b[c*w+j]) }; index[i*w+j] = s }":    "already read neighbouring",
 	} {
 		got := describeTeam(kernelOf(t, "for i := range n {\n"+body+"\n}"))
 		if isReason := !strings.ContainsAny(want[:1], "12"); isReason && !strings.Contains(got, want) || !isReason && got != want {

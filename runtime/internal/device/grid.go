@@ -53,13 +53,14 @@ func (n *Nested) first() Range {
 	return Range{}
 }
 
-// Lengths has the extremes of len(x[i]) and of len(x[i][j]).
-type Lengths struct{ Least, Most [2]int }
+// Lengths has the extremes and the sums of len(x[i]) and of len(x[i][j]).
+type Lengths struct{ Least, Most, Sum [2]int }
 
 func (n *Nested) lengths(lo, hi int) Lengths {
 	l := Lengths{Least: [2]int{math.MaxInt, math.MaxInt}}
 	note := func(level, length int) {
 		l.Least[level], l.Most[level] = min(l.Least[level], length), max(l.Most[level], length)
+		l.Sum[level] += length
 	}
 	for i := lo; i < hi; i++ {
 		if !n.IsDeep {

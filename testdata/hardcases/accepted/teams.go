@@ -7,7 +7,8 @@ import "math"
 // On a device, several threads share the inner loops of each iteration of these.
 
 func init() {
-	register(denseProduct, sparseProduct, softmaxRows, rowExtremes, nearestCentres, sumsOfRowSums, failingTeams, scaledInPlace, weightedColumns)
+	register(denseProduct, sparseProduct, softmaxRows, rowExtremes, nearestCentres, sumsOfRowSums, failingTeams, scaledInPlace, weightedColumns,
+		sumsInPlace)
 }
 
 // widths gives teams of each size, and rows on both sides of 32.
@@ -276,4 +277,35 @@ func weightedColumns(n int) any {
 		sums[j] = s
 	}
 	return reordered(sums)
+}
+
+// sumsInPlace reduces straight into elements, of which some rows leave some alone.
+func sumsInPlace(n int) any {
+	type peak struct {
+		height float32
+		at     int
+	}
+	var sums reordered
+	for _, width := range widths[1:6] {
+		y, large, peaks := positives[float64](n%11), make([]uint8, n%11), make([]peak, n%11)
+		u := positives[float32](len(y) * width)
+		//par:parallel
+		for i := range y { // runs: cpu; in teams
+			//par:reduction sum(y[i])
+			for j := range width { // runs: nested
+				y[i] += float64(u[i*width+j])
+			}
+			own := &peaks[i]
+			//par:reduction maxloc(own.height, own.at), sum(large[i])
+			for j := range width * (i % 3) / 2 { // runs: nested
+				if e := u[i*width+j]; e > own.height {
+					own.height, own.at = e, j
+				}
+				large[i] += uint8(j)
+			}
+			y[i] += float64(own.at) * float64(large[i])
+		}
+		sums = exactly(sums, y...)
+	}
+	return sums
 }
