@@ -176,26 +176,69 @@ func (s *step) carriable(n *lanes.Node) *virtual {
 	return s.sized(s.boolean(n), s.isa.bytes)
 }
 
-// advance gives the phis and counters of l their next values.
+// advance gives the phis and counters of l their next values. Each step finishes its own, which keeps few registers live.
 func (c crew) advance(l *lanes.Loop) {
-	leader := c[0]
-	var carried, next []*virtual
 	for _, s := range c {
-		for _, number := range s.livePhis(l) {
-			carried, next = append(carried, s.phis[number]), append(next, s.carriable(s.program.Phis[number].Next))
+		var carried, next []*virtual
+		for _, number := range s.inOrder(s.livePhis(l)) {
+			n := s.program.Phis[number].Next
+			v := s.carriable(n)
+			if n.Common { // the other steps may need it too
+				v = s.copied(v)
+			}
+			carried, next = append(carried, s.phis[number]), append(next, v)
+		}
+		s.assignAll(carried, next)
+	}
+	var carried, next []*virtual
+	for _, counter := range c[0].liveCounters(l) {
+		carried, next = append(carried, c[0].counters[counter]), append(next, c[0].scalar(counter.Next))
+	}
+	c[0].assignAll(carried, next)
+}
+
+// inOrder sorts phis so that, as far as possible, none is replaced while another's next value still needs it.
+func (s *step) inOrder(phis []int) []int {
+	needs := map[int]int{} // how many of the phis depend on each
+	for _, number := range phis {
+		seen := map[*lanes.Node]bool{}
+		var visit func(n *lanes.Node)
+		visit = func(n *lanes.Node) {
+			if !seen[n] && n.Depth == s.depth {
+				if seen[n] = true; n.Op == lanes.Round {
+					needs[int(n.Bits)]++
+				}
+				for _, arg := range n.Args {
+					visit(arg)
+				}
+			}
+		}
+		visit(s.program.Phis[number].Next)
+	}
+	slices.SortStableFunc(phis, func(x, y int) int { return needs[x] - needs[y] })
+	return phis
+}
+
+// assignAll makes each of to equal to what its partner in from was before.
+func (b *block) assignAll(to, from []*virtual) {
+	for i, v := range from {
+		if v != to[i] && slices.Contains(to, v) || slices.Contains(from[:i], v) {
+			from[i] = b.copied(v)
 		}
 	}
-	for _, counter := range leader.liveCounters(l) {
-		carried, next = append(carried, leader.counters[counter]), append(next, leader.scalar(counter.Next))
+	for i, v := range to {
+		b.assign(v, from[i], spillMove(v))
 	}
-	for i, v := range next { // all change at once
-		if v != carried[i] && slices.Contains(carried, v) || slices.Contains(next[:i], v) {
-			next[i] = leader.copied(v)
-		}
+}
+
+// counted returns the Select n, if that adds 1 to an integer in some lanes and a boolean is a vector of -1s. Otherwise it returns nil.
+func (s *step) counted(n *lanes.Node) *virtual {
+	cond, yes, no := n.Args[0], n.Args[1], n.Args[2]
+	if s.isa.masks || !n.Kind.IsInteger() || yes.Op != lanes.Add || yes.Args[0] != no || !yes.Args[1].Is(1) {
+		return nil
 	}
-	for i, v := range carried {
-		leader.assign(v, next[i], spillMove(v))
-	}
+	x := s.value(no)
+	return s.defineFlexible(x.bytes, 1, s.isa.opcode(lanes.Sub, n.Kind), s.sized(s.boolean(cond), x.bytes), x)
 }
 
 // leaveIfOver jumps unless l has another round to run.

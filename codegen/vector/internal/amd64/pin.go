@@ -14,8 +14,9 @@ type span struct{ first, last int }
 // life is what decides whether a virtual is pinned.
 type life struct {
 	span
-	weight  int // of all its uses
-	hottest int // the greatest weight of a block that uses it
+	weight  int  // of all its uses
+	hottest int  // the greatest weight of a block that uses it
+	changes bool // it is set in the busiest such block, so that to spill it would delay the next round
 }
 
 // pin finds the shared virtuals. From the busiest down, it gives each a register that is free
@@ -35,7 +36,7 @@ func (a *allocator) pin(blocks []*block) {
 		live, taken, fits := blocks[life.first:life.last+1], uint32(1)<<bank.first-1, true
 		for _, b := range live {
 			room := bank.least
-			if b.weight >= life.hottest {
+			if b.weight >= life.hottest && !life.changes {
 				room = max(room, min(pressures[b][bank], len(bank.holders)*3/4))
 			}
 			taken |= bank.pinned[b]
@@ -63,7 +64,11 @@ func livesOf(blocks []*block) (shared []*virtual, lives map[*virtual]*life) {
 				if v != nil && l.first == l.last && at > l.last {
 					shared = append(shared, v)
 				}
+				l.changes = l.changes && b.weight <= l.hottest || v == i.result && b.weight >= l.hottest && at > l.first
 				l.last, l.weight, l.hottest = at, l.weight+b.weight, max(l.hottest, b.weight)
+				if v == i.result && at > l.first {
+					l.weight += b.weight
+				}
 			}
 		}
 	}

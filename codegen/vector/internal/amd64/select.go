@@ -43,6 +43,9 @@ func (s *step) compute(n *lanes.Node) *virtual {
 	case lanes.Exchange:
 		return s.exchange(s.value(n.Args[0]), int(n.Bits)*kind.Size())
 	case lanes.Select:
+		if count := s.counted(n); count != nil {
+			return count
+		}
 		yes, no := s.value(n.Args[1]), s.value(n.Args[2])
 		return s.blend(kind, s.boolean(n.Args[0]), yes, no)
 	case lanes.Sqrt:

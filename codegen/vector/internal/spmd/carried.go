@@ -31,6 +31,7 @@ type carried struct {
 	slot    slot
 	top     value
 	counter *lanes.Counter // if it is one
+	first   *ir.Expr       // the counter's first value
 	phi     *lanes.Node    // if it is one
 }
 
@@ -82,7 +83,7 @@ func (v *vectoriser) atTop(r *round, c carried, first value) value {
 	case kindOf(first) == ir.Opaque:
 		return unusable{"an inner loop changes a slice, a pointer or a large array"}
 	case fate == counts && isInteger:
-		c.counter = &lanes.Counter{Init: v.scalar(line.start)}
+		c.counter, c.first = &lanes.Counter{Init: v.scalar(line.start)}, line.start
 		r.Counters = append(r.Counters, c.counter)
 		c.top = v.linear(v.counterAs(lanes.Current, c.counter, r.Depth), line.step)
 	default:
@@ -168,8 +169,34 @@ func (v *vectoriser) kept(r *round, going *lanes.Node, x value) value {
 		now = short
 	}
 	phi := v.phi(r, v.Bits(now.Kind, 0))
+	if before := v.beforeCounting(r, x); before != nil { // to count is cheaper than to copy the counter to the lanes
+		v.loop.Phis[phi.Bits].Init, now = v.broadcast(v.uniforms.convert(before, now.Kind)), v.WithBits(lanes.Add, phi, 1)
+	}
 	v.loop.Phis[phi.Bits].Next = v.Apply(lanes.Select, going, now, phi)
-	return varying{v.Convert(lanes.Assume(v.after(phi), lanes.Range{Low: min(known.Low, 0), High: max(known.High, 0)}), kind)}
+	if !kind.IsInteger() {
+		return varying{v.after(phi)}
+	}
+	// The range must hold even in the lanes that have been in no round.
+	last := v.after(phi)
+	if first := v.loop.Phis[phi.Bits].Init; first.Range.Within(known) {
+		last = lanes.Assume(last, known)
+	}
+	return varying{v.Convert(last, kind)}
+}
+
+// beforeCounting returns 1 less than x's first value, if x is a uniform that grows by 1 in each round of r, and otherwise nil.
+func (v *vectoriser) beforeCounting(r *round, x value) *ir.Expr {
+	u, ok := x.(uniform)
+	if !ok || !u.Kind().IsInteger() || u.Kind().Size() < 4 {
+		return nil
+	}
+	counter, offset := v.uniforms.split(u.Expr)
+	for _, c := range r.carried {
+		if c.counter != nil && c.top == value(uniform{counter}) && c.counter.Next == v.scalar(v.uniforms.plus(counter, 1)) {
+			return v.uniforms.plus(c.first, offset-1)
+		}
+	}
+	return nil
 }
 
 // depthOf returns the depth of the innermost loop in which x changes.
