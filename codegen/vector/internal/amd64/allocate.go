@@ -19,6 +19,9 @@ const minFrame = 128
 // leastVectors registers are enough for any one instruction.
 const leastVectors = 4
 
+// frameAlignment is that of a cache line. Go aligns a frame only to a word, and a vector across two lines takes two loads.
+const frameAlignment = 64
+
 // allocator assigns registers in linear time, and never runs out.
 //
 // A virtual that several blocks use is shared. The busiest of those are pinned to a
@@ -36,6 +39,7 @@ type allocator struct {
 	spare                    map[int][]operand.Mem // free slots, by size
 	inFrame                  map[*virtual]bool     // its slot is up to date
 	uses                     map[*virtual][]int    // its remaining reads in the current block
+	frame                    reg.Register
 	current                  *block
 	workspace                *operand.Mem
 	problems                 []error
@@ -59,13 +63,16 @@ func allocate(function *avo.Function, isa *ISA, blocks []*block) error {
 		function: function, isa: isa,
 		vectors:  newBank(0, isa.registers, leastVectors),
 		masks:    newBank(1, 8, 3), // K0 cannot mask
-		generals: newBank(0, len(blocks[0].spare), 3), spareGenerals: blocks[0].spare,
+		generals: newBank(0, len(blocks[0].spare), 3), spareGenerals: blocks[0].spare, frame: blocks[0].frame,
 		shared: map[*virtual]bool{}, register: map[*virtual]int{}, pinned: map[*virtual]bool{},
 		slots: map[*virtual]operand.Mem{}, spare: map[int][]operand.Mem{}, inFrame: map[*virtual]bool{},
 	}
 	a.pin(blocks)
 	for _, b := range blocks {
 		a.block(b)
+	}
+	if a.frame != nil {
+		function.AllocLocal(frameAlignment)
 	}
 	function.LocalSize = max(function.LocalSize, minFrame)
 	return errors.Join(a.problems...)
@@ -158,7 +165,7 @@ func (a *allocator) physical(o operand.Op) operand.Op {
 		return a.slots[o]
 	case workspace:
 		if a.workspace == nil {
-			a.workspace = new(a.function.AllocLocal(workspaceBytes))
+			a.workspace = new(a.local(workspaceBytes, 8))
 		}
 		return a.workspace.Offset(int(o))
 	case low:
@@ -266,10 +273,19 @@ func (a *allocator) save(v *virtual) {
 func (a *allocator) newSlot(v *virtual) operand.Mem {
 	spare := a.spare[v.bytes]
 	if len(spare) == 0 || a.shared[v] {
-		return a.function.AllocLocal(max(v.bytes, 8))
+		return a.local(max(v.bytes, 8), max(v.bytes, 8))
 	}
 	a.spare[v.bytes] = spare[1:]
 	return spare[0]
+}
+
+// local returns new room in the frame, which is aligned if the function has a register for that.
+func (a *allocator) local(bytes, alignment int) operand.Mem {
+	if a.frame == nil {
+		return a.function.AllocLocal(bytes)
+	}
+	a.function.AllocLocal(-a.function.LocalSize & (alignment - 1))
+	return operand.Mem{Base: a.frame, Disp: a.function.AllocLocal(bytes).Disp}
 }
 
 func spillMove(v *virtual) opcode {

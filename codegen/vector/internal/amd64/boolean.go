@@ -154,11 +154,12 @@ func (s *step) store(kind ir.Kind, value *virtual, mask *boolean, to memory) {
 
 // testLanes sets the zero flag if b holds in no lane.
 func (s *step) testLanes(b *boolean) {
-	test := two(x86.VPTEST)
 	if s.isa.masks {
-		test = two(x86.KORTESTW) // every instruction clears the bits of a mask beyond its lanes
+		s.emit(two(x86.KORTESTW), b.virtual, b.virtual) // every instruction clears the bits of a mask beyond its lanes
+		return
 	}
-	s.emit(test, b.virtual, b.virtual)
+	s.emit(two(x86.VMOVMSKPS), b.virtual, scratch.As32())
+	s.emit(two(x86.TESTL), scratch.As32(), scratch.As32())
 }
 
 func (s *step) jumpIfAny(b *boolean, label string) {

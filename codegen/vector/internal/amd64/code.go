@@ -5,6 +5,7 @@ import (
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+	"github.com/mmcloughlin/avo/x86"
 )
 
 // virtual is a register before allocation. Only one that is carried round a loop, or is computed again after a pause, is set twice.
@@ -107,8 +108,17 @@ type block struct {
 	label  string // or "" if nothing jumps to it
 	weight int    // how often it runs, roughly
 	code   []*instruction
-	tight  bool           // it needs no register to spare, having been built to fit
-	spare  []reg.Register // in a function's first block: the general registers that its virtuals may take
+	tight  bool // it needs no register to spare, having been built to fit
+
+	// These are set in a function's first block, if at all.
+	spare []reg.Register // the general registers that virtuals may take
+	frame reg.Register   // holds the stack pointer, rounded up by alignFrame
+}
+
+// alignFrame sets the register through which the frame is reached.
+func (b *block) alignFrame(frame reg.Register) {
+	b.emit(two(x86.LEAQ), operand.NewStackAddr(frameAlignment-1), frame)
+	b.emit(two(x86.ANDQ), operand.I32(-frameAlignment), frame)
 }
 
 // emit appends an instruction that sets no virtual.

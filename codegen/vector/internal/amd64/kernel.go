@@ -81,7 +81,8 @@ func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *ke
 	taken := reserved(k.program)
 	free = slices.DeleteFunc(slices.Clone(free), func(r reg.Register) bool { return slices.Contains(taken, r) })
 	if p.Has(lanes.Repeat) { // its loops have a better use for the registers
-		k.setup.spare, free = free, nil
+		k.setup.frame, k.setup.spare, free = free[0], free[1:], nil
+		k.setup.alignFrame(k.setup.frame)
 		if len(p.Sums) == 0 {
 			k.setup.spare = append(slices.Clone(k.setup.spare), sumLane)
 		}

@@ -66,6 +66,7 @@ func (s *step) repeatOrPause(last *block, head string) {
 	b.emit(call("yield"))
 	b.emit(two(x86.LEAQ), s.saveArea, scratch)
 	b.emit(call("restore" + s.isa.Name))
+	b.alignFrame(s.setup.frame) // a stack keeps its alignment when it moves
 	for depth := range s.depth + 1 {
 		owner := s.enclosing(depth, true)
 		b = s.newBlock("", 0)
