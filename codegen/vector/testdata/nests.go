@@ -1,7 +1,10 @@
 // Package nests has loops that hold inner loops.
 package nests
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 func FIR[T float32 | float64 | int32](y, x, w []T, taps int) {
 	taps = min(len(w), 3*taps)
@@ -99,9 +102,6 @@ func Blur(out, in, w []uint8, r int) {
 // Clamped declines what does not fill a step.
 func Clamped(out, in []float32, r int) {
 	for x := range out {
-		for k := -r; k <= r; k++ {
-			_ = k
-		}
 		var sum float32
 		for k := -r; k <= r; k++ {
 			sum += in[min(max(x+k, 0), len(in)-1)] * float32(k)
@@ -110,6 +110,7 @@ func Clamped(out, in []float32, r int) {
 	}
 }
 
+// RowProduct declines a loop without rounds.
 func RowProduct(c, a, b [][]float32, i int) {
 	n := min(len(b), len(a[i]))
 	for j := range c[i] {
@@ -119,10 +120,10 @@ func RowProduct(c, a, b [][]float32, i int) {
 	}
 }
 
-// Aliased reads, in a later round, what it has stored.
+// Aliased declines, unless the rows that it adds stop short of the one that it adds them to.
 func Aliased(a [][]int32, i int) {
 	for j := range a[i] {
-		for k := range a {
+		for k := range len(a) - 2 {
 			a[i][j] += 3*a[k][j] + int32(k)
 		}
 	}
@@ -195,6 +196,46 @@ func Bodies(f, x []float64, bodies []body) {
 			}
 		}
 		f[i] = pull.x - pull.y
+	}
+}
+
+// Kicks declines what does not fill a step.
+func Kicks(bodies []body, n int) {
+	for i := range bodies {
+		p := &bodies[i]
+		for j := range n {
+			if j != i && bodies[j].at[0] < 1 {
+				p.mass += float32(bodies[j].at[1] - p.at[1])
+			}
+		}
+	}
+}
+
+func LeavesResident(y, x []float64, n int) {
+	for j := range y {
+		for k := 0; x[j] > float64(k)-2 && k < 5; k++ {
+			if k > n {
+				y[j]++
+				break
+			}
+			if k > 0 {
+				y[j] *= x[j]
+			}
+		}
+		y[j] /= 3
+	}
+}
+
+// SameMemory declines, as the element that it keeps in a register is also one that it reads.
+func SameMemory(y, x []float64, n int) {
+	if n > 1 {
+		x = y
+	}
+	for j := range y {
+		first := x[j]
+		for range n + 1 {
+			y[j] += x[j] + first
+		}
 	}
 }
 
@@ -332,18 +373,49 @@ func Scalars(y []int64, table []int32, a int64, b uint32, n int) {
 	}
 }
 
-// Long pauses, with many values in registers and its operands on the stack.
-func Long(y []float32, x []float32) {
-	var cells [2][40]float32
-	rows := [][]float32{cells[0][:], cells[1][:]}
-	copy(rows[1], x)
-	for j := range min(len(y), 37) {
-		a, b := y[j], float32(j)
-		for p := range 2 {
-			for k := range 30000 {
-				a, b = b/2+rows[p][j+k&1], a/2
+// TwoResidents declines when the two are one.
+func TwoResidents(a, b, x []float32, n int) {
+	if n > 1 {
+		b = a
+	}
+	for j := range x {
+		for range n + 1 {
+			a[j] += x[j]
+			b[j] *= 2
+		}
+	}
+}
+
+//go:noinline
+func deepen(levels int) int {
+	var room [256]int
+	if room[levels] = levels; levels > 0 {
+		room[0] = deepen(levels - 1)
+	}
+	return room[levels/2]
+}
+
+// Pauses runs for long enough that the collector shrinks the stack, on which its rows are.
+func Pauses(y []float32) [2][12]int32 {
+	var cells [2][12]int32
+	rows, rounds := [][]int32{cells[0][:], cells[1][:]}, 3
+	if len(y) == 33 {
+		rounds = 1<<19 + deepen(100)%2
+		go func() {
+			for range 4 {
+				runtime.GC()
+			}
+		}()
+	}
+	for j := range min(len(y), 11) {
+		a, b := y[j], int32(j)
+		for p := range len(rows) {
+			for k := range rounds {
+				a, b = a/2+1, b*3+int32(k)
+				rows[p][j] ^= b
 			}
 		}
-		y[j] = a + b
+		y[j] = a
 	}
+	return cells
 }

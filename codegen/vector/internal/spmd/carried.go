@@ -17,12 +17,12 @@ const (
 	varies
 )
 
-// local names, from one attempt to the next, a part of a local in a loop, or a part of the loop's condition.
+// local names, from one attempt to the next, a part of a local in a loop, or an expression of the nest.
 type local struct {
-	loop      *ir.Loop
-	owner     *ir.Var // nil for a reduction's slot, whose number never changes
-	part      string
-	condition *ir.Expr
+	loop  *ir.Loop
+	owner *ir.Var // nil for a reduction's slot, whose number never changes
+	part  string
+	expr  *ir.Expr
 }
 
 // carried is a part of a local at the top of a round.

@@ -209,6 +209,9 @@ func (p *path) heldAt(address lanes.Address) (at int, clear bool) {
 }
 
 func (v *vectoriser) load(address lanes.Address) value {
+	if r := v.residentAt(address); r != nil {
+		return v.read(r.value)
+	}
 	p := v.path
 	if at, clear := p.heldAt(address); at >= 0 {
 		return p.held[at].value
@@ -220,13 +223,18 @@ func (v *vectoriser) load(address lanes.Address) value {
 		n.Args, n.Address.Index, n.Depth = []*lanes.Node{address.Index}, nil, len(v.rounds) // it must stay behind its Stop
 	}
 	load := v.guarded(n)
-	if effect := (lanes.Effect{Action: lanes.Read, Address: n.Address, Value: load}); !slices.Contains(v.loop.Effects, effect) {
+	if effect := (lanes.Effect{Action: lanes.Read, Address: n.Address, Value: load}); !slices.Contains(v.effectsOfRound(), effect) {
 		v.loop.Effects = append(v.loop.Effects, effect)
 	}
 	return varying{load}
 }
 
 func (v *vectoriser) store(address lanes.Address, x value) {
+	if r := v.residentAt(address); r != nil {
+		v.write(r.value, x)
+		v.write(r.dirty, uniform{v.uniforms.integer(ir.Int32, 1)})
+		return
+	}
 	p := v.path
 	if at, _ := p.heldAt(address); at >= 0 {
 		p.held = slices.Delete(slices.Clone(p.held), at, at+1)

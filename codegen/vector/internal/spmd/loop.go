@@ -14,15 +14,20 @@ import (
 // most hopeful assumptions, and when one proves wrong the next attempt starts afresh.
 // Lessons are never unlearnt, so the attempts come to an end.
 type lessons struct {
-	rolled map[*ir.Loop]bool // not to be unrolled
-	stores map[*ir.Loop]bool // they store to memory
-	masked map[*ir.Loop]bool // their lanes may leave them at different times
-	fates  map[local]fate
-	stored map[ir.Kind]bool // the kinds that the nest stores
+	rolled   map[*ir.Loop]bool // not to be unrolled
+	stores   map[*ir.Loop]bool // they store to memory
+	masked   map[*ir.Loop]bool // their lanes may leave them at different times
+	fates    map[local]fate
+	inMemory map[*ir.Loop]bool // they keep no residents
+	standIns map[local]*ir.Var
+	stored   map[ir.Kind]bool // the kinds that the nest stores
 }
 
 func newLessons() *lessons {
-	return &lessons{map[*ir.Loop]bool{}, map[*ir.Loop]bool{}, map[*ir.Loop]bool{}, map[local]fate{}, map[ir.Kind]bool{}}
+	return &lessons{
+		rolled: map[*ir.Loop]bool{}, stores: map[*ir.Loop]bool{}, masked: map[*ir.Loop]bool{}, inMemory: map[*ir.Loop]bool{},
+		fates: map[local]fate{}, standIns: map[local]*ir.Var{}, stored: map[ir.Kind]bool{},
+	}
 }
 
 // startAgain abandons an attempt that has learnt something.
@@ -34,12 +39,14 @@ func (v *vectoriser) startAgain() {
 // round is an inner loop whose body is being run.
 type round struct {
 	*lanes.Loop
-	source  *ir.Loop
-	conds   int     // the number of conditions of the path at the top
-	first   int     // the number of effects before it
-	locals  []value // at the top
-	carried []carried
-	streams map[movingKey]*lanes.Stream
+	source    *ir.Loop
+	conds     int     // the number of conditions of the path at the top
+	first     int     // the number of effects before it
+	locals    []value // at the top
+	carried   []carried
+	streams   map[movingKey]*lanes.Stream
+	residents []resident
+	masked    bool // the lanes have a say in its rounds, or in those of a loop around it
 }
 
 func (v *vectoriser) loopStmt(s *ir.Loop) {
@@ -74,12 +81,13 @@ func (v *vectoriser) unroll(s *ir.Loop) {
 func (v *vectoriser) repeat(s *ir.Loop) {
 	v.pos = s.Pos
 	v.loopCount++
+	residents := v.takeResidents(s)
 	before, exitedBefore := v.path, maps.Clone(v.exited)
 	v.flush(before, len(before.held))
 	common, inLanes := v.sortConds(before.conds)
 	r := &round{
 		Loop:   &lanes.Loop{Pos: s.Pos, Depth: len(v.rounds) + 1, Stores: v.stores[s]},
-		source: s, first: len(v.loop.Effects), streams: map[movingKey]*lanes.Stream{},
+		source: s, residents: residents, first: len(v.loop.Effects), streams: map[movingKey]*lanes.Stream{},
 	}
 	v.rounds = append(v.rounds, r)
 	v.path = v.top(r, before)
@@ -91,7 +99,7 @@ func (v *vectoriser) repeat(s *ir.Loop) {
 	} else if constant(inLanes) == nil {
 		r.While = v.inLanes(inLanes)
 	}
-	r.conds = len(v.path.conds)
+	r.conds, r.masked = len(v.path.conds), r.While != nil || r.Depth > 1 && v.rounds[r.Depth-2].masked
 
 	over := &ir.Block{}
 	cond, rest := v.loopCondition(r, s.Cond)
@@ -109,7 +117,8 @@ func (v *vectoriser) repeat(s *ir.Loop) {
 	v.pos = s.Pos
 	exits := v.takeExits(exitedBefore)
 	v.bottom(r, going, exits)
-	v.rounds = v.rounds[:len(v.rounds)-1]
+	v.rounds, v.finished = v.rounds[:len(v.rounds)-1], append(v.finished, r)
+	v.residents = v.residents[:len(v.residents)-len(residents)]
 	r.Effects = slices.Clone(v.loop.Effects[r.first:])
 	v.loop.Effects = append(v.loop.Effects[:r.first], lanes.Effect{Action: lanes.Repeat, Loop: r.Loop})
 	v.emerge(r, before, going, exits, over)
@@ -144,14 +153,14 @@ func (v *vectoriser) loopCondition(r *round, e *ir.Expr) (cond value, rest []*ir
 		more, others := v.loopCondition(r, e.Args[1])
 		return v.apply(ir.AndThen, cond, more), append(rest, others...)
 	}
-	if v.fates[local{loop: r.source, condition: e}] == varies {
+	if v.fates[local{loop: r.source, expr: e}] == varies {
 		return v.truth(true), []*ir.Expr{e}
 	}
 	// Checks that do not depend on the round can go before the loop.
 	cond = v.eval(e)
 	_, isUniform := cond.(uniform)
 	if !isUniform || slices.ContainsFunc(v.loop.Effects[r.first:], func(e lanes.Effect) bool { return e.Cond == nil || e.Cond.Depth >= r.Depth }) {
-		v.fates[local{loop: r.source, condition: e}] = varies
+		v.fates[local{loop: r.source, expr: e}] = varies
 		v.startAgain()
 	}
 	r.first = len(v.loop.Effects)
@@ -234,25 +243,37 @@ func (v *vectoriser) emerge(r *round, before *path, going *lanes.Node, exits []*
 	}
 	if r.Cond == nil && len(exits) > 0 {
 		v.path, stayed = nil, v.truth(false)
+	} else {
+		v.writeBack(r.residents)
 	}
+	ended := v.path
 	for _, e := range exits {
 		left := v.apply(ir.Not, stayed)
 		if e.taken != nil {
 			left = varying{v.after(e.taken)}
 		}
-		p := &path{conds: before.conds, locals: e.path.locals, epoch: before.epoch}
+		v.path = &path{conds: before.conds, locals: e.path.locals, epoch: before.epoch}
 		if !isTrue(left) {
-			p = p.where(left)
+			v.path = v.path.where(left)
 		}
-		if e.block == over {
-			v.path = v.merge(p, v.path)
+		if v.writeBack(r.residents); e.block == over {
+			ended = v.merge(v.path, ended)
 		} else {
-			v.setAside(e.block, p)
+			v.setAside(e.block, v.path)
 		}
 	}
+	v.path = ended
 	if v.path != nil && v.waiting == waiting {
 		v.path.conds = before.conds
 	}
+}
+
+// effectsOfRound returns the effects since the top of the innermost loop.
+func (v *vectoriser) effectsOfRound() []lanes.Effect {
+	if len(v.rounds) == 0 {
+		return v.loop.Effects
+	}
+	return v.loop.Effects[v.rounds[len(v.rounds)-1].first:]
 }
 
 // inStoringLoop reports whether a store in a loop may have happened by now, in an earlier round.

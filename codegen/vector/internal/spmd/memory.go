@@ -163,7 +163,7 @@ func (v *vectoriser) hoist(e *ir.Expr) value {
 	}
 	mayBeInStream := e.Kind().IsAggregate() || e.Kind().IsScalar() && v.mayBeStored(e)
 	someLanes := slices.ContainsFunc(v.path.conds, func(cond value) bool { _, ok := cond.(varying); return ok })
-	if mayBeInStream && someLanes && v.path.epoch != 0 {
+	if mayBeInStream && someLanes && (v.path.epoch != 0 || len(v.residents) > 0) {
 		v.refuse("it reads %v under a condition, after a store that may have changed it", e)
 	}
 	return uniform{e}

@@ -203,6 +203,7 @@ func (v *vectoriser) readInKernel(e *ir.Expr) value {
 	}
 	load := v.Make(lanes.Node{Op: lanes.Splat, Kind: e.Kind(), Scalar: v.safeAddress(e), Bits: v.path.epoch, Depth: v.epochDepths[v.path.epoch]})
 	v.loop.Effects = append(v.loop.Effects, lanes.Effect{Action: lanes.Read, Value: load})
+	v.splats[load] = e
 	return varying{load}
 }
 

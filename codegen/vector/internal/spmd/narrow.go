@@ -32,16 +32,6 @@ func (v *vectoriser) applyNarrowly(op ir.Op, args []value) value {
 	return nil
 }
 
-// mayCheck reports whether check would not refuse.
-func (v *vectoriser) mayCheck() bool {
-	for _, r := range v.rounds {
-		if r.While != nil {
-			return v.mayStop()
-		}
-	}
-	return true
-}
-
 func (v *vectoriser) within(e *ir.Expr, lowest, highest int64) *ir.Expr {
 	u := v.uniforms
 	return u.apply(ir.Max, u.apply(ir.Min, e, u.integer(ir.Int64, highest)), u.integer(ir.Int64, lowest))

@@ -18,8 +18,9 @@ type kernelScalars struct {
 	last    *ir.Expr // stands for lanes.End
 
 	origins map[*ir.Expr]*lanes.Stream
-	checked map[*ir.Expr]bool       // for each access, whether its check is sure to come before any use
-	guards  map[*lanes.Stream]value // of the moving streams
+	checked map[*ir.Expr]bool        // for each access, whether its check is sure to come before any use
+	guards  map[*lanes.Stream]value  // of the moving streams
+	splats  map[*lanes.Node]*ir.Expr // what those that keep their place among the stores read
 }
 
 type scalarKey struct {
@@ -36,6 +37,7 @@ func newKernelScalars() kernelScalars {
 	return kernelScalars{
 		levels: map[*ir.Expr]int{}, scalars: map[*ir.Expr]*lanes.Scalar{}, made: map[scalarKey]*lanes.Scalar{},
 		origins: map[*ir.Expr]*lanes.Stream{}, checked: map[*ir.Expr]bool{}, guards: map[*lanes.Stream]value{},
+		splats: map[*lanes.Node]*ir.Expr{},
 	}
 }
 
@@ -242,6 +244,21 @@ func (v *vectoriser) checkIfReached(cond *ir.Expr) {
 	v.require(cond)
 }
 
+// checkOf returns the effect that checks cond, inside a masked loop or not.
+func checkOf(cond *lanes.Scalar, masked bool) lanes.Effect {
+	if masked || dependsOnLanes(cond) {
+		return lanes.Effect{Action: lanes.Check, Cond: cond}
+	}
+	return lanes.Effect{Action: lanes.Rehearse, Cond: cond}
+}
+
+func (v *vectoriser) inMaskedLoop() bool {
+	return len(v.rounds) > 0 && v.rounds[len(v.rounds)-1].masked
+}
+
+// mayCheck reports whether a check here would not get the nest refused.
+func (v *vectoriser) mayCheck() bool { return !v.inMaskedLoop() || v.mayStop() }
+
 func dependsOnLanes(x *lanes.Scalar) bool {
 	return x.Op == lanes.Last && x.Counter.Masked || slices.ContainsFunc(x.Args, dependsOnLanes)
 }
@@ -249,10 +266,7 @@ func dependsOnLanes(x *lanes.Scalar) bool {
 // check hands the step back to Go unless cond holds in every round. If the lanes have no say
 // in which rounds there are, it is rehearsed: that is cheaper, and does not mind earlier stores.
 func (v *vectoriser) check(cond *ir.Expr) {
-	effect := lanes.Effect{Action: lanes.Rehearse, Cond: v.scalar(cond)}
-	if dependsOnLanes(effect.Cond) || slices.ContainsFunc(v.rounds, func(r *round) bool { return r.While != nil }) {
-		effect.Action = lanes.Check
-	}
+	effect := checkOf(v.scalar(cond), v.inMaskedLoop())
 	if !slices.Contains(v.loop.Effects, effect) {
 		v.loop.Effects = append(v.loop.Effects, effect)
 	}

@@ -133,6 +133,8 @@ type vectoriser struct {
 	learnt bool // the attempt has added to them
 	kernelScalars
 	rounds      []*round        // the inner loops around what is being run, outermost first
+	finished    []*round        // the others so far
+	residents   []resident      // of the rounds
 	owners      map[int]*ir.Var // of the slots
 	epochDepths map[uint64]int  // the number of rounds when each epoch began
 
@@ -173,6 +175,7 @@ func (v *vectoriser) run(n *ir.Nest) {
 	}
 	v.learnStores()
 	v.checkBounds()
+	v.separateResidents()
 	v.sinkStores()
 	v.checkStops()
 }
