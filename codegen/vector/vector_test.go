@@ -133,6 +133,55 @@ func TestHotLoops(t *testing.T) {
 	}
 }
 
+func TestBytesAreComputedInTheNarrowestLanes(t *testing.T) {
+	for body, want := range map[string]string{
+		"b[j] = 255 - b[j]":                       "VPSUBB",
+		"b[j] = byte(min(255, int(b[j])+n))":      "VPMINSW",
+		"b[j] = byte(int(b[j]) * 200 / 255)":      "VPMULHUW",
+		"b[j] = byte(min(255, int(b[j])*n>>8))":   "VPMINSD",
+		"b[4*j] = byte(299 * int(b[4*j]) / 1000)": "VPMULLD",
+	} {
+		_, files := emit(t, loopOf(t, body))
+		if text := string(files[vector.AssemblyFile]); !strings.Contains(text, want) || strings.Contains(text, "VPMULUDQ") {
+			t.Errorf("%s: want %s and no 64-bit product, got:\n%s", body, want, text)
+		}
+	}
+}
+
+func TestKernelThatWouldBeSlowerDoesNotPay(t *testing.T) {
+	for body, want := range map[string]bool{
+		"y[j] += x[j] * x[k[j]]":                               true,
+		"if x[j] < 0 { y[6*j], y[6*j+1], y[6*j+2] = 0, 0, 0 }": false,
+	} {
+		if kernel, _ := vector.Plan(loopOf(t, body)); kernel.Pays() != want {
+			t.Errorf("%s: Pays is not %t", body, want)
+		}
+	}
+}
+
+func TestScalarKernelRefusals(t *testing.T) {
+	const row = "s := 0.0\nfor p := k[j]; p < k[j+1]; p++ { %s }\n%s"
+	for _, c := range []struct{ entry, after, reason string }{
+		{"s += x[p]", "y[j] = s", "no inner loop that walks along a row and gathers"},
+		{"y[k[p]] += x[p]", "y[j] = s", "not the iteration's own element"},
+		{"y[j] += y[k[p]]", "y[j] += s", "after it has stored to it"},
+		{"s += rows[j][k[p]]", "y[j] = s", "the same in every iteration"},
+	} {
+		_, refusal := vector.PlanScalar(loopOf(t, fmt.Sprintf(row, c.entry, c.after)))
+		if refusal == nil || !strings.Contains(refusal.Reason, c.reason) {
+			t.Errorf("%s: got the refusal %v, want %q", c.entry, refusal, c.reason)
+		}
+	}
+}
+
+func TestWrapperConfirmsTheLayoutOfStructs(t *testing.T) {
+	call, files := emit(t, lowertest.Source(t, "func f(p []struct{ name string; x, y float32 }) {\nfor j := 0; j < len(p); j++ {\np[j].y *= 2\n}\n}"))
+	wrapper := string(files[vector.WrapperFile])
+	if !strings.Contains(call, "&p[0].y") || !strings.Contains(wrapper, "Sizeof(p[0]) != 24") || !strings.Contains(wrapper, "(&p[0])) != 20") {
+		t.Errorf("the size 24 and the offset 20 are not confirmed in:\n%s\n%s", call, wrapper)
+	}
+}
+
 func TestFilesAreDeterministic(t *testing.T) {
 	src := randomLoops(2, 6)
 	first, second := translate(t, src), translate(t, src)

@@ -59,6 +59,23 @@ func Immodest(pix []uint8, shift int) {
 	}
 }
 
+func Packed[T narrow](x, y, z []T, s T) {
+	for j := range x {
+		v := min(x[j]+s, y[j]) &^ max(-y[j], 3)
+		if x[j] < s || x[j] <= y[j] && v != 3 {
+			v ^= s
+		}
+		y[j], z[j] = v, x[j]-y[j]
+	}
+}
+
+func PackedWider[T int8 | uint8](x, y []T, z []int16, bias int) {
+	for j := range x {
+		z[j] += int16(x[j]*3+y[j]<<2)>>1 + int16(clamp(int(x[j])+bias))
+		y[j] = T(uint(uint8(x[j]))*uint(uint8(y[j]))/255) + T(uint8(x[j])/3) + x[j]>>2
+	}
+}
+
 func Threshold[T uint8 | int16](x, y []T, limit T) {
 	for j := range x {
 		if x[j] > limit {

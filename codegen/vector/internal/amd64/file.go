@@ -5,7 +5,7 @@
 //	func kernel(from, to int, p0, p1 unsafe.Pointer, x0 float32) int
 //
 //	setup     broadcast the invariants
-//	unrolled  several steps at a time, while they fit
+//	unrolled  several steps at a time, while they fit; or packed, in lanes of 8 or 16 bits
 //	single    one step at a time
 //	tail      one last step, its loads and stores masked
 //	done      bring the lanes of each reduction together

@@ -41,7 +41,8 @@ var (
 type kernel struct {
 	file    *File
 	isa     *ISA
-	program *lanes.Program
+	source  *lanes.Program
+	program *lanes.Program // source, specialised
 	usage   lanes.Usage
 	touches []lanes.Effect
 	lanes   int
@@ -62,7 +63,7 @@ type kernel struct {
 
 func newKernel(file *File, isa *ISA, p *lanes.Program, places []operand.Mem) *kernel {
 	k := &kernel{
-		file: file, isa: isa, lanes: isa.bytes / p.Usage().Widest(),
+		file: file, isa: isa, source: p, lanes: isa.bytes / p.Usage().Widest(),
 		streams: map[*lanes.Stream]*pointer{}, inputs: map[*ir.Expr]operand.Mem{}, carried: map[int]*virtual{},
 	}
 	k.program = p.Specialise(k.lanes, isa.native)
@@ -132,6 +133,9 @@ func (k *kernel) build() []*block {
 	}
 	if k.program.Has(lanes.Repeat) {
 		k.jammedLoops()
+	} else if size := k.source.PackedSize(); size > 0 {
+		k.packedLoop(k.source, size)
+		k.singleLoop(warm)
 	} else if copies := k.unrolling(); copies > 1 {
 		k.unrolledLoop(copies)
 		k.singleLoop(warm)

@@ -36,11 +36,9 @@ type chunk struct {
 
 var (
 	widenings = map[ir.Kind]opcode{ir.Int8: x86.VPMOVSXBD, ir.Uint8: x86.VPMOVZXBD, ir.Int16: x86.VPMOVSXWD, ir.Uint16: x86.VPMOVZXWD}
-	// These two are AVX-512's. The narrowings are by the size that they store.
-	maskedWidenings = map[ir.Kind]opcode{
-		ir.Int8: three(x86.VPMOVSXBD_Z), ir.Uint8: three(x86.VPMOVZXBD_Z), ir.Int16: three(x86.VPMOVSXWD_Z), ir.Uint16: three(x86.VPMOVZXWD_Z),
-	}
-	narrowings = map[int]opcode{1: x86.VPMOVDB, 2: x86.VPMOVDW}
+	// These two are AVX-512's, by the size in memory.
+	maskedLoads = map[int]opcode{1: three(x86.VMOVDQU8_Z), 2: three(x86.VMOVDQU16_Z)}
+	narrowings  = map[int]opcode{1: x86.VPMOVDB, 2: x86.VPMOVDW}
 )
 
 // hasTail reports whether every access can be masked, as AVX-512 also can those to consecutive bytes.
@@ -58,7 +56,8 @@ func (s *step) read(n *lanes.Node) *virtual {
 	case s.program.IsPlain(a):
 		return s.load(n.Kind, s.active, s.address(a))
 	case stride == a.Kind().Size() && s.active != nil:
-		return s.define(s.bytes(n.Kind), maskedWidenings[a.Kind()], s.address(a), s.active.virtual)
+		narrow := s.define(max(quarter, s.bytes(a.Kind())), maskedLoads[stride], s.address(a), s.active.virtual)
+		return s.define(s.bytes(n.Kind), widenings[a.Kind()], narrow)
 	case stride == a.Kind().Size():
 		return s.define(s.bytes(n.Kind), widenings[a.Kind()], s.address(a))
 	case lanes.IsClose(stride):

@@ -20,7 +20,7 @@ var counterBounds = []int64{1 << 30, 1 << 22}
 // Vectorise turns n into a vector loop that is right for two or more iterations.
 func Vectorise(n *ir.Nest) (*Loop, *lower.Refusal) {
 	general, refusal := vectorise(n, 0)
-	if refusal == nil && (general.Usage().Widest() == 4 || !general.mayBeModest()) {
+	if refusal == nil && (general.Usage().Widest() == 4 || general.PackedSize() > 0 || !general.mayBeModest()) {
 		return general, nil
 	}
 	bounds := modestBounds
@@ -33,10 +33,21 @@ func Vectorise(n *ir.Nest) (*Loop, *lower.Refusal) {
 			break
 		}
 		if modest.Usage().Widest() == 4 {
-			return modest, nil
+			return packedIfPossible(n, modest), nil
 		}
 	}
 	return general, refusal
+}
+
+// packedIfPossible returns l, unless a tighter bound lets 16 bits hold all its values.
+func packedIfPossible(n *ir.Nest, l *Loop) *Loop {
+	const bound = 1 << 13
+	if l.hasNarrowData() && l.PackedSize() == 0 {
+		if tighter, refusal := vectorise(n, bound); refusal == nil && tighter.PackedSize() > 0 {
+			return tighter
+		}
+	}
+	return l
 }
 
 func (l *Loop) mayBeModest() bool { return l.hasNarrowData() || l.Has(lanes.Repeat) }
