@@ -106,6 +106,31 @@ func (r *renderer) checkRows(out *code, c *counting, owner string, groups []*dep
 	return rows + ".Apart()"
 }
 
+// rowsApart writes, for the call of a kernel, the test that the single rows that a loop writes are none of
+// those that it reads. It returns the verdict, or "" if there is nothing to test or the loop's Call has done so.
+func (r *renderer) rowsApart(out *code, c *counting) (apart string) {
+	if len(c.Rows) == 0 || r.task != "" && c.Header == r.loop.Header {
+		return ""
+	}
+	apart = r.names.Fresh("rows apart")
+	out.line("%s := %s", apart, r.names.Builtin("true"))
+	for _, written := range c.Rows {
+		for _, read := range c.Rows {
+			if !written.Write || read.Class < 0 {
+				continue
+			}
+			row := r.names.Fresh("written")
+			r.eachMember(out, c, written, func(memory, _ string, _ []string) {
+				out.line("%s := %s", row, memory)
+				r.eachMember(out, c, read, func(memory, _ string, _ []string) {
+					out.line("%s = %[1]s && %s(%s, %s)", apart, r.names.Runtime("Disjoint"), row, memory)
+				})
+			})
+		}
+	}
+	return apart
+}
+
 // watch writes what tells GOPAR_CHECK which memory to compare.
 func (r *renderer) watch(out *code, c *counting, call string) {
 	if r.loop.Unchecked == "" && len(r.loop.Written) == 0 {

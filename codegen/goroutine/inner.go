@@ -189,7 +189,7 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 	}
 	out.line("%s := 0", done)
 	out.when(allOf(long, stretch.guard), func() {
-		out.add(r.kernels.Call(c.Kernel, site))
+		out.when(r.rowsApart(out, c), func() { out.add(r.kernels.Call(c.Kernel, site)) })
 		if r.task != "" && !c.Kernel.Scalar {
 			out.line("%s.Vectorised(%s)", r.task, done)
 		}

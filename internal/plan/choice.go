@@ -117,7 +117,7 @@ func tripsIn(cost *footprint.Cost) func(token.Pos) float64 {
 }
 
 // LeastWork is the operations that a kernel with inner loops must take over, for its call to pay.
-const LeastWork = 200
+const LeastWork = 600
 
 // weighRounds lets the call of c's kernel depend on the counts of the loops that it holds, if they are known beforehand.
 func (c *Counted) weighRounds() {

@@ -37,7 +37,9 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 		}
 		stmt := n.(ast.Stmt)
 		inner, inForce := p.analyseInner(l, stmt, reductions)
-		analysed[stmt] = inner
+		if analysed[stmt] = inner; inner != nil && len(inner.Rows) > 0 { // only the call of a kernel checks them
+			analysed[stmt] = nil
+		}
 		if depth < maxInnerDepth {
 			p.vectoriseWithin(l, nest.Body(n), inForce, analysed, depth+1)
 		}
@@ -88,10 +90,15 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 	if d != nil && d.Independent {
 		verdict = depend.Result{Conflicts: verdict.Conflicts}
 	}
-	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns)+len(verdict.Rows) > 0 {
+	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns) > 0 || hasOwnRows(verdict.Rows) {
 		return nil, reductions
 	}
-	return &Inner{Counted: Counted{Footprint: f, Label: label, Jumps: jumps, Checks: verdict.Checks}}, reductions
+	return &Inner{Counted: Counted{Footprint: f, Label: label, Jumps: jumps, Checks: verdict.Checks, Rows: verdict.Rows}}, reductions
+}
+
+// hasOwnRows reports whether the rows are more than a set that every iteration reads, and single ones that it writes.
+func hasOwnRows(groups []*depend.RowGroup) bool {
+	return slices.ContainsFunc(groups, func(g *depend.RowGroup) bool { return g.PerIteration || g.Write && g.Class >= 0 })
 }
 
 func (p *planner) isRepeatable(h *nest.Header) bool {
@@ -151,7 +158,7 @@ func (p *planner) obstacle(c *Counted) *lower.Refusal {
 		return refuse(loop, "its package cannot hold assembly")
 	case len(c.Jumps.Leaving()) > 0:
 		return refuse(c.Jumps.Leaving()[0], "an iteration may leave it")
-	case len(c.Rows) > 0:
+	case hasOwnRows(c.Rows):
 		return refuse(loop, "each iteration has its own row")
 	case slices.ContainsFunc(c.Private, func(v *types.Var) bool { return !nest.IsBasic(v.Type()) }):
 		return refuse(loop, "it has a private slice, array or struct")

@@ -19,6 +19,8 @@ const (
 	maxMaskedCrew = 4
 	// ampleWork is the instructions in a round that fill the machine without help.
 	ampleWork = 64
+	// cacheWays is how many rows stay in the first cache even if they are a power of two apart.
+	cacheWays = 8
 	// maxCrewWork bounds the size of the code.
 	maxCrewWork = 1024
 )
@@ -71,6 +73,11 @@ func (k *kernel) crewSize() int {
 	size := min(maxCrew, maxCrewWork/max(k.usage.Work(), 1))
 	if k.chainsSteps() {
 		return 1
+	}
+	for _, e := range k.touches {
+		if s := e.Address.Stream; s.Depth > 0 && s.Stride != nil {
+			size = min(size, cacheWays/k.lanes)
+		}
 	}
 	lanes.Walk(k.program.Effects, func(e *lanes.Effect) {
 		if e.Loop != nil && e.Loop.IsMasked() {
