@@ -176,8 +176,12 @@ func Of(n *ir.Nest) (*Nest, *lower.Refusal) {
 	var planned *Nest
 	p := newPlanner(n, false)
 	refusal := lower.Catch(func() { planned = p.plan() })
-	if p.misplacedStore { // the loop taken for the columns' may be the sequential one
-		refusal = lower.Catch(func() { planned = newPlanner(n, true).plan() })
+	if refusal == nil {
+		return planned, nil
+	}
+	// A store that suits no point shows that the loop taken for the columns' is the sequential one.
+	if other := lower.Catch(func() { planned = newPlanner(n, true).plan() }); other == nil || p.misplacedStore {
+		refusal = other
 	}
 	return planned, refusal
 }

@@ -12,10 +12,10 @@ import gopar "github.com/gopar/gopar/runtime"
 func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line multiply.go:10
 		goparN := gopar.Count(0, m)
-		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(k, 0))*13))
+		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(k, 0))*2.17))
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) {
 			type goparLoop struct{}
@@ -28,7 +28,13 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, k).Plus(1, n)))
 			}
 		}
-		if goparCall.Parallel() {
+		goparTiled := 0
+		if goparCall.Tileable() {
+			goparTiled = goparMultiplySIMD1(goparN, goparCall, a, b, c, n, k, 0)
+		}
+		if goparTiled > 0 {
+			goparCall.End()
+		} else if goparCall.Parallel() {
 			goparNCell := gopar.Share(goparCall, n)
 			goparCCell := gopar.Share(goparCall, c)
 			goparACell := gopar.Share(goparCall, a)
@@ -54,8 +60,13 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
 									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k)))
 							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+							goparDone := 0
+							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 200 || goparTask.Long(1, 2)) && goparApart {
+								goparDone = goparMultiplySIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2, k)
+								goparTask.Vectorised(goparDone)
+							}
 //line multiply.go:11
-							for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line multiply.go:11
 								j := goparK_2
 								var sum T
@@ -78,13 +89,28 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 		} else {
 //line multiply.go:10
 			for i := range m {
-				for j := range n {
-					var sum T
-					for p := range k {
-						sum += a[i*k+p] * b[p*n+j]
+				{
+//line multiply.go:11
+					goparCount := gopar.Count(0, n)
+					goparDone := 0
+					if goparCount >= 4 && float64(goparCount)*(8+float64(max(k, 0))*14) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
+						(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k))) {
+						goparDone = goparMultiplySIMD2(goparCount, c, a, b, i, n, 0, k)
 					}
-					c[i*n+j] = sum
+//line multiply.go:11
+					for goparK := goparDone; goparK < goparCount; goparK++ {
+//line multiply.go:11
+						j := goparK
+						var sum T
+						for p := range k {
+							sum += a[i*k+p] * b[p*n+j]
+						}
+						c[i*n+j] = sum
+					}
 				}
+//line multiply.go:18
 			}
 			goparCall.End()
 		}
@@ -96,10 +122,10 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 func multiplyFused[T float32 | float64](c, a, b []T, m, n, k int) {
 	//par:parallel fma
 	{
-		// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line multiply.go:24
 		goparN := gopar.Count(0, m)
-		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(k, 0))*13))
+		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(k, 0))*2.17))
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) || !gopar.Tiny(goparWork) {
 			type goparLoop struct{}
@@ -113,7 +139,13 @@ func multiplyFused[T float32 | float64](c, a, b []T, m, n, k int) {
 					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, k).Plus(1, n)))
 			}
 		}
-		if goparCall.Parallel() {
+		goparTiled := 0
+		if goparCall.Tileable() {
+			goparTiled = goparMultiplyFusedSIMD3(goparN, goparCall, a, b, c, n, k, 0)
+		}
+		if goparTiled > 0 {
+			goparCall.End()
+		} else if goparCall.Parallel() {
 			goparNCell := gopar.Share(goparCall, n)
 			goparCCell := gopar.Share(goparCall, c)
 			goparACell := gopar.Share(goparCall, a)
@@ -139,8 +171,13 @@ func multiplyFused[T float32 | float64](c, a, b []T, m, n, k int) {
 								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
 									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k)))
 							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+							goparDone := 0
+							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 200 || goparTask.Long(1, 2)) && goparApart {
+								goparDone = goparMultiplyFusedSIMD4(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2, k)
+								goparTask.Vectorised(goparDone)
+							}
 //line multiply.go:25
-							for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line multiply.go:25
 								j := goparK_2
 								var sum T

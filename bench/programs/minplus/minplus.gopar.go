@@ -16,10 +16,10 @@ import (
 func minPlus(c, a, b []int32, n int) {
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short or its iterations meet in a, b, c.
+		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line minplus.go:13
 		goparN := gopar.Count(0, n)
-		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(7+float64(max(n, 0))*14))
+		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.33))
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) {
 			type goparLoop struct{}
@@ -32,7 +32,13 @@ func minPlus(c, a, b []int32, n int) {
 					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
 			}
 		}
-		if goparCall.Parallel() {
+		goparTiled := 0
+		if goparCall.Tileable() {
+			goparTiled = goparMinPlusSIMD1(goparN, goparCall, a, b, c, n, 0)
+		}
+		if goparTiled > 0 {
+			goparCall.End()
+		} else if goparCall.Parallel() {
 			goparNCell := gopar.Share(goparCall, n)
 			goparCCell := gopar.Share(goparCall, c)
 			goparACell := gopar.Share(goparCall, a)
@@ -56,14 +62,32 @@ func minPlus(c, a, b []int32, n int) {
 								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
 									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
 							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+							goparDone := 0
+							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(n, 0))*15) >= 200 || goparTask.Long(1, 2)) && goparApart {
+								goparDone = goparMinPlusSIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
+								goparTask.Vectorised(goparDone)
+							}
 //line minplus.go:14
-							for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line minplus.go:14
 								j := goparK_2
 								best := int32(math.MaxInt32)
-								for k := range n {
-									best = min(best, a[i*n+k]+b[k*n+j])
+								{
+//line minplus.go:16
+									goparCount_2 := gopar.Count(0, n)
+									goparDone_2 := 0
+									if goparTask.Long(goparCount_2, 8) {
+										goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
+										goparTask.Vectorised(goparDone_2)
+									}
+//line minplus.go:16
+									for goparK_3 := goparDone_2; goparK_3 < goparCount_2; goparK_3++ {
+//line minplus.go:16
+										k := goparK_3
+										best = min(best, a[i*n+k]+b[k*n+j])
+									}
 								}
+//line minplus.go:19
 								c[i*n+j] = best
 							}
 						}
@@ -80,13 +104,40 @@ func minPlus(c, a, b []int32, n int) {
 		} else {
 //line minplus.go:13
 			for i := range n {
-				for j := range n {
-					best := int32(math.MaxInt32)
-					for k := range n {
-						best = min(best, a[i*n+k]+b[k*n+j])
+				{
+//line minplus.go:14
+					goparCount := gopar.Count(0, n)
+					goparDone := 0
+					if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*15) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+						(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+						goparDone = goparMinPlusSIMD2(goparCount, c, a, b, i, n, 0)
 					}
-					c[i*n+j] = best
+//line minplus.go:14
+					for goparK := goparDone; goparK < goparCount; goparK++ {
+//line minplus.go:14
+						j := goparK
+						best := int32(math.MaxInt32)
+						{
+//line minplus.go:16
+							goparCount_2 := gopar.Count(0, n)
+							goparDone_2 := 0
+							if goparCount_2 >= 8 {
+								goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
+							}
+//line minplus.go:16
+							for goparK_2 := goparDone_2; goparK_2 < goparCount_2; goparK_2++ {
+//line minplus.go:16
+								k := goparK_2
+								best = min(best, a[i*n+k]+b[k*n+j])
+							}
+						}
+//line minplus.go:19
+						c[i*n+j] = best
+					}
 				}
+//line minplus.go:21
 			}
 			goparCall.End()
 		}

@@ -13,10 +13,10 @@ import gopar "github.com/gopar/gopar/runtime"
 func syrk(c, a []float64, n, m int, alpha, beta float64) {
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short or its iterations meet in a, c.
+		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, c.
 //line syrk.go:11
 		goparN := gopar.Count(0, n)
-		goparWork := float64(goparN) * (1 + float64((goparN/2)+1)*(19+float64(max(m, 0))*13))
+		goparWork := float64(goparN) * (1 + float64((goparN/2)+1)*(3.17+float64(max(m, 0))*2.17))
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) {
 			type goparLoop struct{}
@@ -27,19 +27,25 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, 0).Plus(1, m).Plus(m, goparN)))
 			}
 		}
-		if goparCall.Parallel() {
-			goparMCell := gopar.Share(goparCall, m)
-			goparACell := gopar.Share(goparCall, a)
+		goparTiled := 0
+		if goparCall.Tileable() {
+			goparTiled = goparSyrkSIMD1(goparN, goparCall, a, c, 0, m, n, alpha, beta)
+		}
+		if goparTiled > 0 {
+			goparCall.End()
+		} else if goparCall.Parallel() {
 			goparCCell := gopar.Share(goparCall, c)
+			goparACell := gopar.Share(goparCall, a)
 			goparNCell := gopar.Share(goparCall, n)
+			goparMCell := gopar.Share(goparCall, m)
 			goparAlphaCell := gopar.Share(goparCall, alpha)
 			goparBetaCell := gopar.Share(goparCall, beta)
 			if goparCall.Unbound() {
 				goparCall.Bind(func(goparTask *gopar.Task) {
-					m := goparMCell.Value
-					a := goparACell.Value
 					c := goparCCell.Value
+					a := goparACell.Value
 					n := goparNCell.Value
+					m := goparMCell.Value
 					alpha := goparAlphaCell.Value
 					beta := goparBetaCell.Value
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
@@ -47,12 +53,29 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 					for goparK := goparLo; goparK < goparHi; goparK++ {
 //line syrk.go:11
 						i := goparK
-						for j := 0; j <= i; j++ {
-							var sum float64
-							for k := range m {
-								sum += a[i*m+k] * a[j*m+k]
+						{
+//line syrk.go:12
+							j := 0
+//line syrk.go:12
+							goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+							goparDone := 0
+							if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 200 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
+									gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
+								goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
+								goparTask.Vectorised(goparDone)
 							}
-							c[i*n+j] = alpha*sum + beta*c[i*n+j]
+							if goparDone > 0 {
+								j = j + goparDone
+							}
+//line syrk.go:12
+							for j := j; j <= i; j++ {
+								var sum float64
+								for k := range m {
+									sum += a[i*m+k] * a[j*m+k]
+								}
+								c[i*n+j] = alpha*sum + beta*c[i*n+j]
+							}
 						}
 					}
 				})
@@ -67,13 +90,30 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 		} else {
 //line syrk.go:11
 			for i := range n {
-				for j := 0; j <= i; j++ {
-					var sum float64
-					for k := range m {
-						sum += a[i*m+k] * a[j*m+k]
+				{
+//line syrk.go:12
+					j := 0
+//line syrk.go:12
+					goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+					goparDone := 0
+					if goparCount >= 4 && float64(goparCount)*(19+float64(max(m, 0))*14) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
+							gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
+						goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
 					}
-					c[i*n+j] = alpha*sum + beta*c[i*n+j]
+					if goparDone > 0 {
+						j = j + goparDone
+					}
+//line syrk.go:12
+					for j := j; j <= i; j++ {
+						var sum float64
+						for k := range m {
+							sum += a[i*m+k] * a[j*m+k]
+						}
+						c[i*n+j] = alpha*sum + beta*c[i*n+j]
+					}
 				}
+//line syrk.go:19
 			}
 			goparCall.End()
 		}

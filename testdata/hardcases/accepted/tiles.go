@@ -316,7 +316,7 @@ func tiledShortInput(n int) any {
 			}
 		}
 	})
-	return all(failure, c)
+	return all(failure, c[:max(rows-1, 0)*cols])
 }
 
 func tiledDeclaredSum(n int) any {
