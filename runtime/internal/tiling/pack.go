@@ -58,16 +58,17 @@ func load[E element](v *view, b *box, to *panels) {
 	down, along := v.Inner[1+to.down], v.Inner[1+to.along]
 	inRow := func(axis int) bool { return v.Outer[1+axis] == 0 }
 	if v.Layout != tile.Counter && inRow(to.down) && (!inRow(to.along) || abs(along) > max(abs(down), 1)) {
-		for panel, done := 0, 0; done < length; panel, done = panel+1, done+to.width {
-			transpose[E](v, p, to, unsafe.Pointer(at[E](to.data, panel*to.pitch)), lines, min(to.width, length-done))
-			p[to.along] += to.width
+		if lines > 0 {
+			transpose[E](v, p, to, lines, length)
 		}
 		return
 	}
 	for line := range lines {
 		first := unsafe.Pointer(at[E](to.data, line*to.width))
 		if v.Layout != tile.Counter && inRow(to.along) && along == 1 {
-			scatterPieces(first, v.address(&p), length*v.Size, to.width*v.Size, to.pitch*v.Size)
+			ahead := p
+			ahead[to.down] = min(p[to.down]+lookahead, b[to.down].hi-1)
+			movePieces(first, v.address(&p), v.address(&ahead), length*v.Size, to.width*v.Size, to.pitch*v.Size, to.width*v.Size)
 		} else {
 			loadLine[E](v, p, to, first, length)
 		}
@@ -110,75 +111,82 @@ func loadLine[E element](v *view, p point, to *panels, first unsafe.Pointer, len
 	}
 }
 
-// transpose fills a panel from memory that runs down it, four columns at a time.
-func transpose[E element](v *view, p point, to *panels, panel unsafe.Pointer, lines, length int) {
-	stride, width := v.Inner[1+to.down], to.width
-	next := func() unsafe.Pointer {
-		address := v.address(&p)
-		p[to.along]++
-		return address
+// transpose fills a buffer from memory that runs down it, four columns at a time.
+func transpose[E element](v *view, p point, to *panels, lines, length int) {
+	stride, last := v.Inner[1+to.down], p[to.along]+length-1
+	quick := 0 // lines
+	if hasMovers && stride == 1 && v.Size >= 4 {
+		quick = lines &^ 3
 	}
-	done := 0
-	for ; done+4 <= length; done += 4 {
-		transposeFour[E](unsafe.Pointer(at[E](panel, done)), next(), next(), next(), next(), lines*width, width, stride)
+	var from [8]unsafe.Pointer
+	advance := func() {
+		for i := range 4 {
+			from[i], from[4+i] = from[4+i], v.address(&p)
+			p[to.along] = min(p[to.along]+1, last)
+		}
 	}
-	for ; done < length; done++ {
-		for line, from := 0, next(); line < lines; line++ {
-			*at[E](panel, line*width+done) = *at[E](from, line*stride)
+	advance()
+	for done := 0; done < length; done += 4 {
+		advance()
+		// Past the end the last column is repeated, into the padding.
+		first := unsafe.Pointer(at[E](to.data, done/to.width*to.pitch+done%to.width))
+		if quick > 0 && v.Size == 4 {
+			transpose32(first, &from, quick*v.Size, to.width*v.Size)
+		} else if quick > 0 {
+			transpose64(first, &from, quick*v.Size, to.width*v.Size)
+		}
+		for line := quick; line < lines; line++ {
+			four, k := (*[4]E)(unsafe.Pointer(at[E](first, line*to.width))), line*stride
+			four[0], four[1], four[2], four[3] = *at[E](from[0], k), *at[E](from[1], k), *at[E](from[2], k), *at[E](from[3], k)
 		}
 	}
 }
 
-func transposeFour[E element](to, a, b, c, d unsafe.Pointer, end, width, stride int) {
-	for i, k := 0, 0; i < end; i, k = i+width, k+stride {
-		four := (*[4]E)(unsafe.Pointer(at[E](to, i)))
-		four[0], four[1], four[2], four[3] = *at[E](a, k), *at[E](b, k), *at[E](c, k), *at[E](d, k)
+// The unit of moveChunks, and how many lines ahead it prefetches.
+const chunk, lookahead = 32, 2
+
+// movePieces copies bytes in pieces of the given size, of which the last may be shorter. Ahead is where the user's memory goes on.
+func movePieces(to, from, ahead unsafe.Pointer, bytes, size, toPitch, fromPitch int) {
+	if bytes < size && bytes >= chunk {
+		size, toPitch, fromPitch = bytes&^(chunk-1), bytes&^(chunk-1), bytes&^(chunk-1)
+	}
+	done := 0
+	if hasMovers && size%chunk == 0 && bytes >= size {
+		done = bytes / size
+		moveChunks(to, from, ahead, done, size, toPitch, fromPitch)
+	}
+	for ; done*size < bytes; done++ {
+		n := min(size, bytes-done*size)
+		copy(unsafe.Slice((*byte)(unsafe.Add(to, done*toPitch)), n), unsafe.Slice((*byte)(unsafe.Add(from, done*fromPitch)), n))
 	}
 }
 
-// line is as much as Go copies without a call.
-type line = [cacheLine]byte
-
-func move(to, from unsafe.Pointer, bytes int) {
-	copy(unsafe.Slice((*byte)(to), bytes), unsafe.Slice((*byte)(from), bytes))
-}
-
-// scatterPieces copies bytes to pieces of the given size, which begin pitch apart.
-func scatterPieces(to, from unsafe.Pointer, bytes, size, pitch int) {
-	i, done := 0, 0
-	for ; size == cacheLine && done+size <= bytes; i, done = i+pitch, done+size {
-		*(*line)(unsafe.Add(to, i)) = line(*(*line)(unsafe.Add(from, done)))
-	}
-	for ; done < bytes; i, done = i+pitch, done+size {
-		move(unsafe.Add(to, i), unsafe.Add(from, done), min(size, bytes-done))
-	}
-}
-
-// store copies some columns of the row i to v. They are in the given line of a buffer, from the given column on.
-func (v *view) store(i int, columns span, from *panels, line, column int) {
+// store copies some columns of a row of b to v, from a buffer that holds b.
+func (v *view) store(b *box, i int, columns span, from *panels) {
 	switch v.Size {
 	case 1:
-		store[uint8](v, i, columns, from, line, column)
+		store[uint8](v, b, i, columns, from)
 	case 2:
-		store[uint16](v, i, columns, from, line, column)
+		store[uint16](v, b, i, columns, from)
 	case 4:
-		store[uint32](v, i, columns, from, line, column)
+		store[uint32](v, b, i, columns, from)
 	default:
-		store[uint64](v, i, columns, from, line, column)
+		store[uint64](v, b, i, columns, from)
 	}
 }
 
-func store[E element](v *view, i int, columns span, from *panels, number, offset int) {
+func store[E element](v *view, b *box, i int, columns span, from *panels) {
 	stride, inRow := v.Inner[1+column], v.Outer[1+column] == 0
+	line, offset := (i-b[row].lo)*from.width, columns.lo-b[column].lo
 	panel, skipped := offset/from.width, offset%from.width
 	for p := (point{row: i, column: columns.lo}); p[column] < columns.hi; panel, skipped = panel+1, 0 {
-		piece := unsafe.Slice(at[E](from.data, panel*from.pitch+number*from.width+skipped), min(from.width-skipped, columns.hi-p[column]))
+		piece := unsafe.Slice(at[E](from.data, panel*from.pitch+line+skipped), min(from.width-skipped, columns.hi-p[column]))
 		to := v.address(&p)
-		switch {
-		case inRow && stride == 1 && len(piece)*v.Size == cacheLine:
-			*(*line)(to) = *(*line)(unsafe.Pointer(&piece[0]))
-		case inRow && stride == 1:
-			copy(unsafe.Slice((*E)(to), len(piece)), piece)
+		switch size := from.width * v.Size; {
+		case inRow && stride == 1 && skipped == 0:
+			ahead := point{row: min(i+lookahead, b[row].hi-1), column: p[column]}
+			movePieces(to, unsafe.Pointer(&piece[0]), v.address(&ahead), (columns.hi-p[column])*v.Size, size, size, from.pitch*v.Size)
+			return
 		case inRow:
 			for k, x := range piece {
 				*at[E](to, k*stride) = x

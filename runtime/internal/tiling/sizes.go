@@ -9,9 +9,11 @@ const (
 	// maxStretch is the most depths in an update. A block is loaded and stored once for each stretch.
 	maxStretch = 256
 	// The most bytes in each kind of buffer. Together they leave room for padding below MaxMemory.
-	leftBytes, rightBytes, pointBytes, accumulatorBytes = 128 << 10, 1 << 20, 1 << 20, 4 << 20
+	leftBytes, rightBytes, pointBytes, accumulatorBytes = 128 << 10, 5 << 18, 1 << 20, 4 << 20
 	// A tile packs each operand once, so its sides are how often that is used.
-	longestSide, balancedSide, skewedSide = 1024, 448, 192
+	longestSide = 1280
+	// skewedBands is the least number of bands in a tile of a triangle.
+	skewedBands = 8
 	// tilesPerWorker evens out the workers' shares.
 	tilesPerWorker = 8
 
@@ -21,9 +23,9 @@ const (
 
 // sizes are those of a tile and its parts, in points and depths.
 type sizes struct {
-	tileRows, tileColumns int
-	across                int // tiles in a row of them
-	bandRows, stretch     int
+	tileColumns       int
+	down              int // tiles that share the same columns
+	bandRows, stretch int
 }
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
@@ -44,31 +46,40 @@ func (j *Job) Cut(workers int) (tiles int) {
 	j.stretch = evenly(j.whole[depth].len(), maxStretch, 4)
 	band := max(leftBytes/(tile.LeftPitch*bytes[tile.Left]), j.blockRows)
 	widest := min(longestSide, rightBytes/(j.stretch*bytes[tile.Right]), pointBytes/(band*(bytes[tile.Start]+bytes[tile.Finish]+1)))
-	j.tileColumns = evenly(columns, widest, j.blockColumns)
-	j.tileRows = evenly(rows, min(longestSide, accumulatorBytes/(j.tileColumns*bytes[tile.Update])), j.blockRows)
+	across := ceilDiv(columns, max(widest/j.blockColumns, 1)*j.blockColumns)
+	down := ceilDiv(rows, min(longestSide, accumulatorBytes/(roundUp(ceilDiv(columns, across), j.blockColumns)*bytes[tile.Update])))
+	down, across = j.balance(down, across, workers)
 
-	side := balancedSide
+	j.tileColumns = roundUp(ceilDiv(columns, across), j.blockColumns)
 	if j.skewed || j.ragged {
-		side = skewedSide
+		band = min(band, ceilDiv(rows, skewedBands*down))
 	}
-	for down, across := ceilDiv(rows, j.tileRows), ceilDiv(columns, j.tileColumns); ; {
-		j.across = ceilDiv(columns, j.tileColumns)
-		tiles = ceilDiv(rows, j.tileRows) * j.across
-		large := j.tileRows*j.tileColumns >= 3*side*side/2
-		if workers == 1 || tiles >= tilesPerWorker*workers || tiles%workers == 0 && !large {
-			break
+	j.bandRows = evenly(ceilDiv(rows, down), band, j.blockRows)
+	j.down = min(down, ceilDiv(rows, j.bandRows))
+	return j.down * ceilDiv(columns, j.tileColumns)
+}
+
+// balance cuts the longer side of the tiles until each worker gets the same, or so many that it hardly matters.
+func (j *Job) balance(down, across, workers int) (int, int) {
+	rows, columns := j.whole[row].len(), j.whole[column].len()
+	for down*across < tilesPerWorker*workers {
+		even := down*across%workers == 0
+		if j.skewed || j.ragged {
+			even = down%workers == 0
 		}
-		if j.tileRows >= j.tileColumns && j.tileRows > j.blockRows {
+		tall, wide := ceilDiv(rows, down), ceilDiv(columns, across)
+		switch {
+		case even:
+			return down, across
+		case tall > j.blockRows && (2*tall >= wide || wide <= j.blockColumns):
 			down++
-		} else if across++; j.tileColumns == j.blockColumns {
-			if down++; j.tileRows == j.blockRows {
-				break
-			}
+		case wide > j.blockColumns:
+			across++
+		default:
+			return down, across
 		}
-		j.tileRows, j.tileColumns = roundUp(ceilDiv(rows, down), j.blockRows), roundUp(ceilDiv(columns, across), j.blockColumns)
 	}
-	j.bandRows = evenly(j.tileRows, band, j.blockRows)
-	return tiles
+	return down, across
 }
 
 // panelPitch returns the elements from one panel of a buffer to the next. The padding keeps them in different sets of the cache.
@@ -89,7 +100,7 @@ func (j *Job) elements(stage tile.Stage) int {
 	case stage == tile.Right:
 		return panels * j.panelPitch(j.stretch)
 	case stage == tile.Update && j.whole[depth].len() > j.stretch: // they outlast their band's turn
-		return ceilDiv(j.tileRows, j.bandRows) * panels * j.panelPitch(j.bandRows)
+		return ceilDiv(j.whole[row].len(), j.down*j.bandRows) * panels * j.panelPitch(j.bandRows)
 	}
 	return panels * j.panelPitch(j.bandRows)
 }

@@ -10,7 +10,7 @@
 //					update each block of the band     in registers
 //				finish and store, the last time
 //
-// Each worker packs for itself, so workers never wait for each other. Buffers are padded to whole blocks:
+// A tile takes every so-many-th band, so that those of a triangle are equal. Each worker packs for itself, so workers never wait for each other. Buffers are padded to whole blocks:
 // a kernel has no edges, and only the copies to and from the user's memory know the true sizes.
 package tiling
 
@@ -121,12 +121,8 @@ func (j *Job) Release() { clear(j.views) }
 // Run runs one of the tiles that Cut made.
 func (j *Job) Run(number int) {
 	t := j.whole
-	t[row] = t[row].piece(number/j.across*j.tileRows, j.tileRows)
-	t[column] = t[column].piece(t[column].lo+number%j.across*j.tileColumns, j.tileColumns)
-	used, _ := t.bounds(&j.columns)
-	if t[column] = t[column].within(used); t[column].empty() {
-		return
-	}
+	t[row].lo = number % j.down * j.bandRows
+	t[column] = t[column].piece(t[column].lo+number/j.down*j.tileColumns, j.tileColumns)
 	if t[depth], _ = t.bounds(&j.depths); t[depth].empty() {
 		t[depth].hi = t[depth].lo // the points are still started and finished
 	}

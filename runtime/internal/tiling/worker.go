@@ -18,8 +18,9 @@ type worker struct {
 	starts       []unsafe.Pointer
 	accumulators int
 	work         tile.Work
-	// band is the current rows and depths, and the tile's columns.
-	band box
+	// band is the current rows and depths, and those of the tile's columns that they may use, from its firstPanel on.
+	band       box
+	firstPanel int
 	raggedState
 }
 
@@ -45,18 +46,24 @@ func (w *worker) release() {
 	workers.Put(w)
 }
 
+// run runs a tile: the columns and depths of t, in every down-th band of its rows.
 func (w *worker) run(t box) {
 	kept := 0
 	if t[depth].len() > w.stretch {
 		kept = w.tileColumns / w.blockColumns * w.panelPitch(w.bandRows)
 	}
-	w.band = t
 	for k := t[depth].lo; k == t[depth].lo || k < t[depth].hi; k += w.stretch {
-		w.band[depth] = t[depth].piece(k, w.stretch)
+		w.band = box{t[row], t[column], t[depth].piece(k, w.stretch)}
 		w.packRight()
 		w.accumulators = 0
-		for i := t[row].lo; i < t[row].hi; i += w.bandRows {
+		for i := t[row].lo; i < t[row].hi; i, w.accumulators = i+w.down*w.bandRows, w.accumulators+kept {
 			w.band[row] = t[row].piece(i, w.bandRows)
+			used, _ := w.band.bounds(&w.columns)
+			if used = used.within(t[column]); used.empty() {
+				continue
+			}
+			w.firstPanel = (used.lo - t[column].lo) / w.blockColumns
+			w.band[column] = span{t[column].lo + w.firstPanel*w.blockColumns, used.hi}
 			if k == t[depth].lo {
 				w.points(tile.Start)
 			}
@@ -64,7 +71,6 @@ func (w *worker) run(t box) {
 			if w.band[depth].hi == t[depth].hi {
 				w.points(tile.Finish)
 			}
-			w.accumulators += kept
 		}
 	}
 }
@@ -143,7 +149,7 @@ func (w *worker) store(v *view, from *panels) {
 			own, _ := line.bounds(&w.columns)
 			columns = columns.within(own)
 		}
-		v.store(i, columns, from, i-w.band[row].lo, columns.lo-w.band[column].lo)
+		v.store(&w.band, i, columns, from)
 	}
 }
 
@@ -182,7 +188,7 @@ func (w *worker) hasPoints(part box, first int) bool {
 // updateBlocks takes some blocks of a panel through some of the band's depths.
 func (w *worker) updateBlocks(rows span, panel int, depths span) {
 	r, k := rows.lo-w.band[row].lo, depths.lo-w.band[depth].lo
-	w.aim(r*tile.LeftPitch+k, panel*w.panelPitch(w.stretch)+k*w.blockColumns, w.offsetOf(rows.lo, panel))
+	w.aim(r*tile.LeftPitch+k, (w.firstPanel+panel)*w.panelPitch(w.stretch)+k*w.blockColumns, w.offsetOf(rows.lo, panel))
 	w.work.Stage, w.work.Blocks, w.work.Depths = tile.Update, ceilDiv(rows.len(), w.blockRows), depths.len()
 	w.kernel(&w.work)
 }
