@@ -30,7 +30,7 @@ const (
 func (l *Launch) Teams(team string, allowed bool, gain TeamGain, blocks, length int) int {
 	info, isOpen := l.inner().Info()
 	size := teamSize(gain, blocks*BlockSize, length)
-	if !allowed || size < smallestTeam || !isOpen || !info.Shuffles && size < smallestBlock {
+	if !allowed || size == 1 || !isOpen || !info.Shuffles && size < smallestBlock {
 		Pass(l, 1)
 		return blocks
 	}
@@ -50,6 +50,9 @@ func teamSize(gain TeamGain, rows, length int) int {
 	size := 1
 	for size < LaneCount && 4*size <= length && (size < worth || rows*size < ampleThreads) {
 		size *= 2
+	}
+	if size < smallestTeam {
+		return 1
 	}
 	return size
 }

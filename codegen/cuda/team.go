@@ -191,7 +191,7 @@ func (p *printer) leftToRight() {
 		p.steps("member", "team", "", "")
 		return
 	}
-	p.line("for (u64 round = 0; round < %s; round += team) {\nconst u64 step = round + member;", s.count)
+	p.line("for (u64 batch = 0; batch < %s; batch += team) {\nconst u64 step = batch + member;", s.count)
 	s.terms = map[*ir.Assign][]string{}
 	for _, u := range s.Updates {
 		for range u.Terms {
@@ -210,7 +210,7 @@ func (p *printer) leftToRight() {
 		}
 	}
 	s.terms = nil
-	p.line("for (u32 from = 0, end = (u32)minU64(team, %s - round); from < end; from++) {", s.count)
+	p.line("for (u32 from = 0, end = (u32)minU64(team, %s - batch); from < end; from++) {", s.count)
 	for _, addition := range additions {
 		p.line("%s", addition)
 	}
