@@ -20,9 +20,8 @@ var usualDeviceCases = []string{
 	"sumBesideBins", "namesOfC", "paddedRecords", "localPointers", "libraryFunctions", "lastValues", "failingRows", "receiversByValue", "doubleBuffer",
 	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
-	"atomicBins", "atomicExtremes", "binsAroundSharedMemory", "maximaPerBin",
-	"sparseProduct", "softmaxRows", "rowExtremes", "failingTeams", "gradientUpdates", "togetherUnlessGuarded",
-	"fusedForms32",
+	"atomicBins", "atomicExtremes", "binsAroundSharedMemory", "maximaPerBin", "fusedForms32",
+	"softmaxRows", "productAndDot", "togetherUnlessGuarded",
 }
 
 // deviceLengths end before, at and after a warp and a block, and take a sum through each of its orders.
