@@ -64,7 +64,8 @@ const common = `
 
 // A team of fewer than 32 makes its lanes in passes, in the order in which the fold by halves pairs them.
 // As in counting, a pass's sum takes in those that wait at the low bits of its number, and waits at the next.
-#define FIRST_LANE(pass) ((pass & 1) << 4 | (pass & 2) << 2 | (pass & 4) | (pass & 8) >> 2 | (pass & 16) >> 4)
+// Its first lane is that number's 5 bits reversed: by a table, since Oclgrind cannot run what LLVM makes of shifts.
+#define FIRST_LANE(pass) (((u64)0xf7b3d591e6a2c480 >> 4 * (pass % 16) & 15) * 2 + pass / 16)
 #define PASS_SUMS(T, sum) T sum = 0, sum##0 = 0, sum##1 = 0, sum##2 = 0, sum##3 = 0, sum##4 = 0;
 #define CARRY(bit, sum, op, further) if (pass >> bit & 1) { sum = sum##bit op sum; further } else sum##bit = sum;
 #define FOLD_PASS(sum, op) CARRY(0, sum, op, CARRY(1, sum, op, CARRY(2, sum, op, CARRY(3, sum, op, CARRY(4, sum, op, )))))
