@@ -16,6 +16,8 @@ const goparPath = "github.com/gopar/gopar"
 // Module is a user's module that depends on this copy of gopar. It lasts as long as the test binary.
 type Module struct {
 	Dir string
+	// NoInlining makes Build take a third of the time, for a package of very many loops.
+	NoInlining bool
 
 	mu     sync.Mutex
 	builds map[buildKey]*cachedBuild

@@ -59,7 +59,11 @@ func (m *Module) compile(t testing.TB, key buildKey) (binary string, result Resu
 	t.Helper()
 	binary = filepath.Join(newDir(t, "build-"+key.tags), executable("program", runtime.GOOS))
 	// Leaving out debug information halves the time to link. Tracebacks do not use it.
-	argv := []string{"go", "build", "-buildvcs=false", "-ldflags=-w", "-tags", key.tags, "-o", binary}
+	gcflags := "-gcflags=-dwarf=false"
+	if m.NoInlining {
+		gcflags += " -l"
+	}
+	argv := []string{"go", "build", "-buildvcs=false", gcflags, "-ldflags=-w", "-tags", key.tags, "-o", binary}
 	if key.race {
 		argv = append(argv, "-race")
 	}

@@ -28,6 +28,7 @@ func newBatch(t *testing.T, nests []*nestgen.Nest, variant nestgen.Variant) *bat
 		t.Fatal(err)
 	}
 	b := &batch{Program: program, module: harness.NewModule(t), variant: variant, reported: map[*nestgen.Nest]bool{}}
+	b.module.NoInlining = true
 	for name, content := range program.Files {
 		b.module.Write(t, name, content)
 	}

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gopar/gopar/tests/harness"
@@ -13,14 +14,12 @@ import (
 
 var deviceNests = flag.Int("device-nests", 56, "how many of the nests to run on a device, which compiles each")
 
-func devicePath(device harness.Config) codePath {
-	return codePath{
-		name:     "the device",
-		profiles: []*nestgen.Profile{nestgen.General, nestgen.Vector},
-		taken: func(events []harness.Event) bool {
-			// Some rounds are empty, or so tiny that their sums keep to source order.
-			return slices.ContainsFunc(events, func(e harness.Event) bool { return e.Category == device.DeviceCategory() })
-		},
+func devicePaths(device harness.Config) []codePath {
+	return []codePath{
+		sometimes("the device", nearlyAll, func(e harness.Event) bool { return e.Category == device.DeviceCategory() }, cleanProfiles...),
+		sometimes("a device's tiles", most, func(e harness.Event) bool { return strings.Contains(e.Args.Kernel, "Tiles") }, nestgen.Product),
+		sometimes("a team for each row", most, func(e harness.Event) bool { return e.Args.Team > 1 }, nestgen.RowSums),
+		fusedPath,
 	}
 }
 
@@ -43,17 +42,11 @@ func TestRandomNestsOnDevices(t *testing.T) {
 			}
 			sequential := b.run(t, harness.Sequential)
 			for _, device := range devices {
-				onDevice := b.runTraced(t, configuration{device, []codePath{devicePath(device)}}, shares)
+				onDevice := b.runTraced(t, configuration{device, devicePaths(device)}, shares)
 				b.compare(t, sequential, onDevice, allowRounding)
 				b.compare(t, b.run(t, device.With("GOPAR_DEVICE=cpu")), onDevice, sameBitsButForArrays)
 			}
 		})
 	}
-	// Each profile's share is too small to be judged alone.
-	together := new(share)
-	for _, s := range shares {
-		together.total, together.missed = together.total+s.total, append(together.missed, s.missed...)
-	}
-	slices.Sort(together.missed)
-	tally{"clean nests reach a device": together}.judge(t)
+	shares.judge(t)
 }

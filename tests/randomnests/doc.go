@@ -3,8 +3,8 @@
 //
 // A nest with a planted dependence must be rejected or give the sequential
 // result. Any other nest must be accepted and give the sequential result.
-// Falling back is no pass: the trace must show nine in ten clean nests on the
-// path under test.
+// Falling back is no pass: the trace must show a set share of each profile's
+// clean nests on the path under test, such as vectors, tiles or fused loops.
 //
 //	go test ./tests/randomnests                     # the usual few hundred
 //	go test ./tests/randomnests -run RandomNests -v -timeout 0 -seed 7 -nests 20000

@@ -34,7 +34,7 @@ func TestLabelsAreTrue(t *testing.T) {
 				b.report(t, n, func() string { return fmt.Sprintf("backwards, round %d gives another result", m.trial.ID.Round) })
 			case n.Hazard != nil && !n.Hazard.Commutes:
 				// NaNs, or a loop that steps over the conflict, hide a few.
-				shares.of("planted dependences change the result backwards").add(n, m != nil)
+				shares.of("planted dependences change the result backwards", nearlyAll).add(n, m != nil)
 			}
 		}
 	})

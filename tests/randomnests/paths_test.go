@@ -21,25 +21,39 @@ type codePath struct {
 	name     string
 	profiles []*nestgen.Profile
 	taken    func(events []harness.Event) bool // given those of one nest
+	percent  int                               // of the nests, at least
 }
+
+// cleanProfiles lacks AnyProduct, some of whose nests overlap in ways that only a run-time check can refuse.
+var cleanProfiles = []*nestgen.Profile{
+	nestgen.General, nestgen.Vector, nestgen.Looping, nestgen.Memory, nestgen.RowSums,
+	nestgen.Product, nestgen.Sequence, nestgen.AnySequence,
+}
+
+// sometimes makes a path of a test that one event must pass. Not all can: some
+// rounds are empty, or too short for a vector or a tile.
+func sometimes(name string, percent int, shows func(harness.Event) bool, profiles ...*nestgen.Profile) codePath {
+	return codePath{name, profiles, func(events []harness.Event) bool { return slices.ContainsFunc(events, shows) }, percent}
+}
+
+var fusedPath = sometimes("fused code", most, func(e harness.Event) bool { return e.Args.Fused > 1 }, nestgen.Sequence)
 
 var parallelPath = codePath{
 	name:     "the parallel code",
-	profiles: []*nestgen.Profile{nestgen.General, nestgen.Vector},
+	profiles: cleanProfiles,
+	percent:  nearlyAll,
 	taken: func(events []harness.Event) bool {
 		return slices.ContainsFunc(events, func(e harness.Event) bool { return e.Category == harness.CPU }) &&
 			!slices.ContainsFunc(events, func(e harness.Event) bool { return e.Category == harness.Seq && e.Args.Iterations > 1 })
 	},
 }
 
-func vectorPath(level string) codePath {
-	return codePath{
-		name:     level + " code",
-		profiles: []*nestgen.Profile{nestgen.Vector},
-		taken: func(events []harness.Event) bool {
-			// Some rounds are too short for a vector.
-			return slices.ContainsFunc(events, func(e harness.Event) bool { return e.Vectorised() && e.Args.SIMD == level })
-		},
+func vectorPaths(level string) []codePath {
+	vectorised := func(e harness.Event) bool { return e.Vectorised() && e.Args.SIMD == level }
+	return []codePath{
+		sometimes(level+" code", nearlyAll, vectorised, nestgen.Vector, nestgen.Sequence),
+		sometimes(level+" code", most, vectorised, nestgen.Looping, nestgen.Memory),
+		sometimes(level+" tiles", most, func(e harness.Event) bool { return vectorised(e) && e.Args.Tiled }, nestgen.Product),
 	}
 }
 
@@ -51,9 +65,9 @@ func configurations(t *testing.T) (configs []configuration) {
 		for _, workers := range []int{1, 2, 3, 5} {
 			config := configuration{Config: base.With("GOPAR_SPLIT=always", fmt.Sprint("GOPAR_WORKERS=", workers))}
 			if workers == 2 {
-				config.paths = []codePath{parallelPath}
+				config.paths = []codePath{parallelPath, fusedPath}
 				if level != "off" {
-					config.paths = append(config.paths, vectorPath(level))
+					config.paths = append(config.paths, vectorPaths(level)...)
 				}
 			}
 			configs = append(configs, config)
@@ -68,8 +82,9 @@ type tally map[string]*share
 
 // A share counts the nests that should have a property, and lists those that lack it.
 type share struct {
-	total  int
-	missed []int
+	percent int // that must have it
+	total   int
+	missed  []int
 }
 
 func (s *share) add(n *nestgen.Nest, ok bool) {
@@ -79,9 +94,9 @@ func (s *share) add(n *nestgen.Nest, ok bool) {
 	}
 }
 
-func (t tally) of(name string) *share {
+func (t tally) of(name string, percent int) *share {
 	if t[name] == nil {
-		t[name] = new(share)
+		t[name] = &share{percent: percent}
 	}
 	return t[name]
 }
@@ -89,16 +104,34 @@ func (t tally) of(name string) *share {
 func (t tally) count(config configuration, n *nestgen.Nest, events []harness.Event) {
 	for _, path := range config.paths {
 		if slices.Contains(path.profiles, n.Profile) {
-			t.of(fmt.Sprintf("%s nests reach %s under %s", n.Profile.Name, path.name, config.Config)).add(n, path.taken(events))
+			t.of(fmt.Sprintf("%s nests reach %s under %s", n.Profile.Name, path.name, config.Config), path.percent).add(n, path.taken(events))
 		}
 	}
 }
 
+// The shares, in percent, that a path may ask for.
 const (
-	requiredPercent = 90
-	smallestSample  = 30 // a share of fewer nests is only logged
-	maxListed       = 40
+	nearlyAll = 90
+	most      = 60 // where a profile also draws what the pass is known to refuse
 )
+
+const (
+	fairSample  = 30 // of fewer nests, half the share is asked
+	leastSample = 4  // the share of fewer is only logged
+	maxListed   = 40
+)
+
+// required is the percentage below which the share cannot be bad luck.
+func (s *share) required() int {
+	switch {
+	case s.total >= fairSample:
+		return s.percent
+	case s.total >= leastSample:
+		return s.percent / 2
+	default:
+		return 0
+	}
+}
 
 // judge fails the test for each share that is too low.
 func (t tally) judge(test *testing.T) {
@@ -110,8 +143,8 @@ func (t tally) judge(test *testing.T) {
 		if len(s.missed) > 0 {
 			summary += fmt.Sprintf("; with -seed %d, not %v", *seed, s.missed[:min(len(s.missed), maxListed)])
 		}
-		if s.total >= smallestSample && 100*met < requiredPercent*s.total {
-			test.Errorf("only %s; want %d%%", summary, requiredPercent)
+		if 100*met < s.required()*s.total {
+			test.Errorf("only %s; want %d%%", summary, s.required())
 		} else {
 			test.Log(summary)
 		}

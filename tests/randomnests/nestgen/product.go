@@ -69,7 +69,7 @@ func (b *builder) buildProduct() {
 func (p *product) chooseLoops() {
 	newLoop := func(counter, bound string) *loop {
 		l := &loop{counter: counter, bound: bound, index: counter, step: 1}
-		l.size = perRound{p.between(0, 3), p.between(1, 20), p.between(4, 70), p.between(13, 40)}
+		l.size = perRound{p.between(0, 3), p.between(1, 33), p.between(66, 110), p.between(13, 40)}
 		if p.hazard != nil { // an empty loop would hide it
 			l.size = eachRound(func(round int) int { return max(l.size[round], 4) })
 		}
@@ -77,6 +77,7 @@ func (p *product) chooseLoops() {
 		return l
 	}
 	p.i, p.j, p.k = newLoop("i", "n"), newLoop("j", "m"), newLoop("k", "l")
+	p.k.size[2] = p.between(10, 40) // the round that is wide enough for a device's tiles
 	p.loops = []*loop{p.i, p.j, p.k}
 	if p.kOutside {
 		p.loops = []*loop{p.i, p.k, p.j}
