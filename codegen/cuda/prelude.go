@@ -9,7 +9,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define LOCAL
 #define SHARED __shared__
 #define ALIGNED __align__(16)
-#define TWO_BLOCKS __launch_bounds__(BLOCK_SIZE, 2)
+#define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x

@@ -53,7 +53,7 @@ func (p *printer) tileProgram(entry string) {
 	t.eachOwnPoint(t.Finish)
 	p.line("}")
 	for _, shape := range t.Shapes {
-		p.line("\nKERNEL void TWO_BLOCKS %s(PARAMETERS(RESTRICT), %s) {", tileEntry(entry, shape), tileParameters)
+		p.line("\nKERNEL void RESIDENT(%d) %s(PARAMETERS(RESTRICT), %s) {", t.Resident(shape), tileEntry(entry, shape), tileParameters)
 		for axis, side := range t.Sides {
 			for _, v := range side.Operands {
 				p.line("SHARED ALIGNED %s %spanels[2 * %d * %s];", p.types.scalar(v.Type.Kind), t.arrays[v], kernel.TileDepth, pitch(v, fmt.Sprint(shape[axis])))

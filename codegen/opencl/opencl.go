@@ -16,7 +16,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define LOCAL __local
 #define SHARED __local
 #define ALIGNED __attribute__((aligned(16)))
-#define TWO_BLOCKS __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
+#define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))

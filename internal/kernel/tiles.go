@@ -18,9 +18,11 @@ const (
 	// VectorBytes is the most that a thread can load at once. It also pads each line of a panel, which spreads the lines over the banks.
 	VectorBytes = 16
 
-	// maxTileWords leaves a few of 128 registers, with which two blocks fit on a core, to counters and addresses.
-	maxTileWords = 112
-	addressWords = 2
+	// Two blocks fit on a core if a thread has 128 registers, of which residentWords leaves a few to counters.
+	// No shape needs more than maxTileWords with the operands of one depth.
+	residentWords = 120
+	maxTileWords  = 112
+	addressWords  = 2
 	// maxPanelBytes is the local memory that every OpenCL device has.
 	maxPanelBytes = 32 << 10
 )
@@ -126,15 +128,35 @@ func (t *Tiles) shapes() []Shape {
 }
 
 func (t *Tiles) fits(shape Shape) bool {
-	words, bytes := shape[0]*shape[1]*wordsOf(t.Accumulators), 0
+	bytes := 0
 	for axis, side := range t.Sides {
-		fetches := shape[axis] / 2
-		words += shape[axis]*wordsOf(side.Operands) + fetches*wordsOf(side.Fetched) + addressWords*len(side.Cursors)
 		for _, v := range side.Operands {
 			bytes += 2 * TileDepth * (TileThreads*shape[axis]*v.Type.Kind.Size() + VectorBytes)
 		}
 	}
-	return words <= maxTileWords && bytes <= maxPanelBytes
+	return t.words(shape, 1) <= maxTileWords && bytes <= maxPanelBytes
+}
+
+// Resident returns how many blocks should share a core: two, unless that would spill registers.
+// A compiler loads the operands of the next depth while it still needs those of the present one.
+func (t *Tiles) Resident(shape Shape) int {
+	words := t.words(shape, 2)
+	if t.Active != nil { // a bound of the depths for each row or column
+		words += max(shape[0], shape[1]) * addressWords
+	}
+	if words > residentWords {
+		return 1
+	}
+	return 2
+}
+
+// words estimates the registers of a thread that holds the operands of so many depths.
+func (t *Tiles) words(shape Shape, depths int) int {
+	words := shape[0] * shape[1] * wordsOf(t.Accumulators)
+	for axis, side := range t.Sides {
+		words += depths*shape[axis]*wordsOf(side.Operands) + shape[axis]/2*wordsOf(side.Fetched) + addressWords*len(side.Cursors)
+	}
+	return words
 }
 
 // wordsOf counts the registers that numbers take. A row takes none but its address.

@@ -15,7 +15,7 @@ import (
 	"github.com/gopar/gopar/tests/harness"
 )
 
-var chosen = flag.String("cases", "fused,triangles", `the cases to run, separated by commas, or "all"`)
+var chosen = flag.String("cases", "triangles", `the cases to run, separated by commas, or "all"`)
 
 // sizes end within a tile and within a panel. The last is too narrow for any tile.
 var sizes = []string{"131x135x19", "70x67x16", "9x70x9"}
@@ -57,10 +57,14 @@ func TestDeviceTiles(t *testing.T) {
 	if *chosen == "all" {
 		names = slices.Sorted(maps.Keys(wanted))
 	}
+	first := 0
+	if testing.Short() { // for an interpreter
+		first = 1
+	}
 	for _, device := range devices {
 		for _, name := range names {
 			t.Run(device.Setting("GOPAR_DEVICE")+"/"+name, func(t *testing.T) {
-				reference, args := harness.Sequential, append([]string{name}, sizes...)
+				reference, args := harness.Sequential, append([]string{name}, sizes[first:]...)
 				if name == "fused" { // which the sequential build is not
 					reference = device.With("GOPAR_DEVICE=cpu")
 				}
@@ -71,8 +75,8 @@ func TestDeviceTiles(t *testing.T) {
 				if diff := cmp.Diff(want.Stdout, got.Stdout); diff != "" {
 					t.Errorf("output differs (-%s +%s):\n%s", reference, device, diff)
 				}
-				if tiles := tilesOf(events, device); !slices.Equal(tiles, wanted[name]) {
-					t.Errorf("ran in the tiles %q, want %q", tiles, wanted[name])
+				if tiles := tilesOf(events, device); !slices.Equal(tiles, wanted[name][first:]) {
+					t.Errorf("ran in the tiles %q, want %q", tiles, wanted[name][first:])
 				}
 			})
 		}

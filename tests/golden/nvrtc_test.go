@@ -19,7 +19,7 @@ import (
 
 const kernelsFile = "kernels.gopar_device.go"
 
-var entryPoint = regexp.MustCompile(`KERNEL void (\w+)`)
+var entryPoint = regexp.MustCompile(`KERNEL void (?:RESIDENT\(\d\) )?(\w+)`)
 
 // TestNVRTC compiles each committed kernel to machine code, whether or not any test launches it.
 // NVRTC is the real one under scripts/cudasim too.
