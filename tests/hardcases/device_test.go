@@ -21,7 +21,7 @@ var usualDeviceCases = []string{
 	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
 	"atomicBins", "atomicExtremes", "binsAroundSharedMemory", "maximaPerBin", "fusedForms32",
-	"softmaxRows", "productAndDot", "togetherUnlessGuarded",
+	"softmaxRows", "fewLongRows", "productAndDot", "togetherUnlessGuarded",
 }
 
 // deviceLengths end before, at and after a warp and a block, and take a sum through each of its orders.

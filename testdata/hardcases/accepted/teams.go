@@ -8,7 +8,7 @@ import "math"
 
 func init() {
 	register(denseProduct, sparseProduct, softmaxRows, rowExtremes, nearestCentres, sumsOfRowSums, failingTeams, scaledInPlace, weightedColumns,
-		sumsInPlace)
+		sumsInPlace, fewLongRows)
 }
 
 // widths gives teams of each size, and rows on both sides of 32.
@@ -306,6 +306,33 @@ func sumsInPlace(n int) any {
 			y[i] += float64(own.at) * float64(large[i])
 		}
 		sums = exactly(sums, y...)
+	}
+	return sums
+}
+
+// fewLongRows has small teams, and single threads, make 32 lanes in several passes, which meet ties out of order.
+func fewLongRows(n int) any {
+	var sums reordered
+	for _, usual := range []int{1, 7, 17, 37} {
+		rows, out := make([][]float32, n%67), make([]float32, 2*(n%67))
+		for i := range rows {
+			if rows[i] = positives[float32](usual); i%40 == 20 {
+				rows[i] = positives[float32](70 + i)
+			}
+		}
+		//par:parallel
+		for i, row := range rows { // runs: cpu; in teams
+			s, most, at := float32(0.1), float32(0), -1
+			//par:reduction sum(s), maxloc(most, at)
+			for j, e := range row { // runs: nested
+				s = s + e*e - e/8
+				if whole := float32(int32(8 * e)); whole > most {
+					most, at = whole, j
+				}
+			}
+			out[2*i], out[2*i+1] = s, float32(at)
+		}
+		sums = exactly(sums, out...)
 	}
 	return sums
 }
