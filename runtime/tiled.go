@@ -49,7 +49,7 @@ func Tiled(c *Call, n *tile.Nest, kernel func(*tile.Work)) bool {
 
 // tilingPays reports whether each packed element is used often enough, and the whole is long enough, to beat the untiled loop.
 func tilingPays(rows, columns, depths int) bool {
-	const fewestRows, fewestColumns, fewestDepths, fewestUpdates = 12, 4, 24, 64 * 64 * 64
+	const fewestRows, fewestColumns, fewestDepths, fewestUpdates = 6, 2, 16, 48 * 48 * 48
 	return rows >= fewestRows && columns >= fewestColumns && depths >= fewestDepths &&
 		float64(rows)*float64(columns)*float64(depths) >= fewestUpdates
 }
