@@ -157,16 +157,16 @@ func (b *Builder) simplify(n *Node) *Node {
 }
 
 func (b *Builder) simplifySelect(cond, yes, no *Node) *Node {
-	switch short := yes.Kind.IsInteger() && yes.Kind.Size() < 8; {
+	switch native := yes.Kind.IsFloat() || yes.Kind.IsInteger() && yes.Kind.Size() < 8; {
 	case cond.Is(1), yes == no:
 		return yes
 	case cond.Is(0):
 		return no
 	case cond.Op == Not:
 		return b.Apply(Select, cond.Args[0], no, yes)
-	case short && cond.Op == Lt && cond.Args[0] == yes && cond.Args[1] == no:
+	case native && cond.Op == Lt && cond.Args[0] == yes && cond.Args[1] == no:
 		return b.Apply(Min, yes, no)
-	case short && cond.Op == Lt && cond.Args[0] == no && cond.Args[1] == yes:
+	case native && cond.Op == Lt && cond.Args[0] == no && cond.Args[1] == yes:
 		return b.Apply(Max, yes, no)
 	case yes.Kind == ir.Bool:
 		return b.Apply(Or, b.Apply(And, cond, yes), b.Apply(AndNot, no, cond))
