@@ -32,7 +32,7 @@
 // "; in teams", "; in one kernel" or "; in its own" says that some launch gives each iteration
 // to several threads, runs the loop with its neighbours, or runs it without them.
 //
-// To test one case, and keep the module with its twins and binaries:
+// To test one case quickly, and keep the module with its twins and binaries:
 //
-//	go test ./tests/hardcases -v -run 'TestAccepted/stepBySix$' -keep
+//	go test ./tests/hardcases -v -run 'TestAccepted$/stepBySix$' -files spaces -keep
 package hardcases

@@ -1,6 +1,10 @@
 package hardcases
 
 import (
+	"flag"
+	"path"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gopar/gopar/tests/harness"
@@ -8,10 +12,18 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
+var onlyFiles = flag.String("files", "", "translate only the files whose names match this `regexp`")
+
 // load copies a folder of testdata/hardcases into a new module, under the same name.
 func load(t *testing.T, folder string) (*harness.Module, harness.Source) {
 	t.Helper()
 	module := harness.NewModule(t)
 	module.Copy(t, harness.Testdata(t, "hardcases", folder), folder)
+	plain, chosen := strings.NewReplacer("//go:build !gopar", "", "//par:", "//"), regexp.MustCompile(*onlyFiles)
+	for name, text := range module.Files(t, folder) {
+		if !chosen.MatchString(name) && strings.Contains(text, "//par:") {
+			module.Write(t, path.Join(folder, name), plain.Replace(text))
+		}
+	}
 	return module, harness.ParseSource(t, module.Dir)
 }
