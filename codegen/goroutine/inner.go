@@ -14,7 +14,7 @@ import (
 
 // innerLoop returns the text of an inner loop, if this copy changes it.
 func (r *renderer) innerLoop(inner *plan.Inner) (text string, ok bool) {
-	if inner == nil || r.task == "" && (inner.Kernel == nil || inner.IsTiled() || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
+	if inner == nil || r.asWritten || r.task == "" && (inner.Kernel == nil || inner.IsTiled() || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
 		return "", false
 	}
 	r = r.nested()

@@ -21,6 +21,8 @@ type renderer struct {
 
 	// task names the Task in the workers' copy, and is "" in the copy that runs in source order.
 	task string
+	// asWritten is set in a copy whose inner loops call no kernel.
+	asWritten bool
 	// part names the Part that the next collapsed loop takes.
 	part string
 	// outer spells a variable of this package that is declared outside the loop's body.

@@ -34,9 +34,12 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.line("{\n// %s", describe(l))
 	c, count := r.begin(&out, &l.Counted, r.names.Fresh("n"))
 	out.line("%s%s := %s", r.text.Pin(l.Header.Stmt.Pos()), c.count, count)
-	if l.Few > 0 {
-		out.line("if %s {", allOf(fmt.Sprintf("%s(%s, %d)", r.sizeTest("Few"), c.count, l.Few), w.nothingWaits()))
-		r.resume(&out, c, "")
+	few := r.few(c)
+	if few != "" {
+		out.line("if %s {", allOf(few, w.nothingWaits()))
+		asWritten := r.nested()
+		asWritten.asWritten = true
+		asWritten.resume(&out, c, "")
 		out.line("} else {")
 	}
 	call := r.start(&out, c, held.checked)
@@ -56,10 +59,25 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	out.add(runEarlier)
 	r.nested().inPlace(&out, c, call)
 	out.line("}")
-	if l.Few > 0 {
+	if few != "" {
 		out.line("}")
 	}
 	return out.String() + "}" + closeTogether(l) + w.closeFusion(l)
+}
+
+// few spells the condition under which the loop runs exactly as written, or returns "" if there is none.
+func (r *renderer) few(c *counting) string {
+	size, limit := c.count, r.loop.Few
+	if s := r.speller(c); r.loop.FewOperations > 0 {
+		size = fmt.Sprintf("%s(%s * %s)", r.names.Builtin("int"), r.float(c.count), r.work(s, r.loop.Work))
+		if len(s.Conditions) == 0 {
+			limit = r.loop.FewOperations
+		}
+	}
+	if limit == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s(%s, %d)", r.sizeTest("Few"), size, limit)
 }
 
 func (w *rewriter) newRenderer(l *plan.Loop, scope *names.Scope) *renderer {

@@ -91,7 +91,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)
 	l.Work = l.estimate(l.Cost, l.Kernel != nil && !l.Kernel.Scalar)
-	l.Few = l.few()
+	l.Few, l.FewOperations = l.few(), l.fewOperations()
 	l.RowsHold = p.rowsHold(l.Rows, l, enclosing)
 	if l.Written, l.Unchecked = depend.Written(l.Footprint); len(l.Unknowns) > 0 {
 		l.Written, l.Unchecked = nil, l.Unknowns[0].Reason

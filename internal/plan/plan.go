@@ -78,6 +78,8 @@ type Loop struct {
 	Work     Estimate
 	// Few is the number of iterations below which the loop runs exactly as written, or 0.
 	Few int
+	// FewOperations is the same for a nest, whose whole Work is compared with it.
+	FewOperations int
 	// Uneven is set when Work is only a guess.
 	Uneven bool
 	// Collapses is set when an Inner is Collapsed.

@@ -30,6 +30,18 @@ func (l *Loop) few() int {
 	return longest
 }
 
+// fewOperations returns the work below which a nest gains nothing from a kernel that holds its inner loops.
+func (l *Loop) fewOperations() int {
+	weighed := false
+	for _, inner := range l.Inner {
+		weighed = weighed || inner.PlainWork != nil
+	}
+	if !weighed || l.Few > 0 || l.Uneven || l.Order != Exact || l.Label != nil || hasLabels(l.Header.Body) {
+		return 0
+	}
+	return LeastWork
+}
+
 // estimate converts a cost to what a twin can compute, and sets l.Uneven where it must guess.
 func (l *Loop) estimate(cost *footprint.Cost, vectorised bool) Estimate {
 	e := Estimate{Operations: float64(cost.Operations)}
