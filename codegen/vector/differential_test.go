@@ -35,7 +35,7 @@ func TestKernelsMatchPlainLoops(t *testing.T) {
 		})
 	}
 	t.Run("vet", func(t *testing.T) {
-		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./reductions", "./shapes", "./shadowed", "./memory", "./sparse")
+		module{t, m.dir}.run(nil, "go", "vet", "./arithmetic", "./nests", "./reductions", "./shapes", "./shadowed", "./memory", "./sparse")
 	})
 	t.Run("escapes", func(t *testing.T) {
 		out := module{t, m.dir}.run(nil, "go", "build", "-gcflags=-m", "./shapes", "./memory", "./sparse")

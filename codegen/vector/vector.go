@@ -27,7 +27,8 @@
 // a generic loop it also picks the instance. It calls the assembly in pieces of bounded
 // length, between which the goroutine can be preempted.
 //
-// The assembly sees only addresses and numbers.
+// The assembly sees only addresses and numbers. If it holds inner loops, whose length no piece
+// can bound, it lets the goroutine be preempted from within, and makes their bounds checks itself.
 //
 // # Stages
 //

@@ -180,7 +180,7 @@ func (s *step) scalarArithmetic(x *lanes.Scalar) *virtual {
 	case x.Operation == ir.Mul && last.Op == lanes.Number && bits.OnesCount64(uint64(last.Bits)) == 1:
 		op, second = x86.SHLQ, operand.U8(bits.TrailingZeros64(uint64(last.Bits)))
 	case x.Operation == ir.Mul && isImmediate(last):
-		return s.defineFlexible(general, 2, three(x86.IMUL3Q), operand.I32(last.Bits), s.stored(first))
+		return s.define(general, three(x86.IMUL3Q), operand.I32(last.Bits), s.scalar(first)) // go vet misreads it with a parameter
 	default:
 		second = s.anywhere(last)
 	}

@@ -1,7 +1,7 @@
 // Package lanes describes one step of a vector loop, for any instruction set and width.
 //
 // A step runs several consecutive iterations at once, one in each lane, and has no
-// branches. It is a graph of Nodes, each a register's worth of values, with a list
+// branches but its inner Loops. It is a graph of Nodes, each a register's worth of values, with a list
 // that orders its loads and stores. For
 //
 //	if x[j] > 0 {
