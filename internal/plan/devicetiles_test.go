@@ -20,7 +20,8 @@ func TestDeviceTiles(t *testing.T) {
 		"//par:parallel collapse(1)\n" + fmt.Sprintf(nest, "a[i*w+j] += b[i*k+p] * b[p*w+j]"):                    "collapse(1)",
 		"for i := range n { for j := range w { a[i*w+j]++ } }":                                                   "not a nest of three loops",
 	} {
-		k, got := kernelOf(t, loop), ""
+		var got string
+		k := kernelOf(t, loop)
 		if tiles := k.Tiles; tiles != nil {
 			got = fmt.Sprint(tiles.Shapes, tiles.Sides[0].AlongDepth, tiles.Sides[1].AlongDepth)
 		} else {
