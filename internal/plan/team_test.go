@@ -71,8 +71,8 @@ func TestTogether(t *testing.T) {
 	} {
 		planned := planAdjacent(t, loops)
 		for i, verdict := range strings.Split(want, " | ") {
-			l, got := planned.Loops[i+1], ""
-			switch {
+			var got string
+			switch l := planned.Loops[i+1]; {
 			case l.NoFusion != nil:
 				got = l.NoFusion.Reason
 			case l.NotTogether != nil:
