@@ -35,13 +35,15 @@ func (u Use) key() string {
 
 type sharer struct {
 	Sharing
+	// first is the loop before which the rows are listed.
+	first *footprint.Footprint
 	// levels has, for each class of rows, the subscript by which its uses are compared.
 	levels map[int]int
 }
 
 // Shared lists what the loops may have in common, or says why no guard can compare it.
 func Shared(loops []*footprint.Footprint) (Sharing, *footprint.Unknown) {
-	s := &sharer{Sharing: Sharing{Uses: make([][]Use, len(loops))}, levels: map[int]int{}}
+	s := &sharer{Sharing: Sharing{Uses: make([][]Use, len(loops))}, first: loops[0], levels: map[int]int{}}
 	for i, f := range loops {
 		t := &tester{Footprint: f}
 		for _, a := range f.Accesses {
@@ -117,7 +119,7 @@ func (s *sharer) row(b *boxer, a *footprint.Access) (class int, rows *Box) {
 // list adds all the memories of m's shape to the rows, and returns their class.
 func (s *sharer) list(t *tester, a *footprint.Access, m Memory, single bool) int {
 	root, levels := m.Place.Root, len(m.Place.Subscripts())
-	if !t.CanName(m.Place) || root == t.Ranged || nest.Within(root.Pos(), t.Header.Stmt) || levels > maxRowLevels || single && levels > 0 || len(s.Rows) == maxRowGroups {
+	if !s.first.CanName(m.Place) || root == t.Ranged || nest.Within(root.Pos(), t.Header.Stmt) || levels > maxRowLevels || single && levels > 0 || len(s.Rows) == maxRowGroups {
 		t.unknown(a, "the memory of %s cannot be listed before the loops, to check that no row overlaps it", a)
 		return 0
 	}

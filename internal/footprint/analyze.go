@@ -81,8 +81,16 @@ func (a *analysis) run() {
 		delete(in.copiedFields, a.Place.Key())
 	}
 	for _, field := range in.copiedFields {
-		f.CopiesWritten = f.CopiesWritten || slices.ContainsFunc(in.accesses, func(w *Access) bool { return w.Write && in.usage.MayAlias(w.Place, field.Place) })
+		f.UnusedFields = append(f.UnusedFields, field.Place)
 	}
+	f.CopiesWritten = f.CopiesWrittenBy(f)
+}
+
+// CopiesWrittenBy reports whether a loop may write a field that f's loop copies and never uses.
+func (f *Footprint) CopiesWrittenBy(writer *Footprint) bool {
+	return slices.ContainsFunc(f.UnusedFields, func(field Place) bool {
+		return slices.ContainsFunc(writer.Accesses, func(w *Access) bool { return w.Write && f.Usage.MayAlias(w.Place, field) })
+	})
 }
 
 // assumeWorst classifies the variables of a loop that is too large to analyse, from its syntax.

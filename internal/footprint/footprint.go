@@ -67,6 +67,8 @@ type Footprint struct {
 	Published map[*types.Var]bool
 	// CopiesWritten is set when a copied struct has a field that is never used, and that another iteration may be writing.
 	CopiesWritten bool
+	// UnusedFields are those fields of copied structs, whether or not the loop writes them.
+	UnusedFields []Place
 	// ReachesPastLen holds the private slices that the body may use up to their capacity.
 	ReachesPastLen map[*types.Var]bool
 	// Speculative lists the terms of "ok = ok && term" updates, which the source may skip.

@@ -76,6 +76,7 @@ func (p *planner) planFusion(previous, l *Loop, enclosing []ast.Node, directives
 	fusion.RowsHold = p.rowsHold(fusion.Rows, l, enclosing)
 	for _, m := range fusion.Members {
 		m.Fusion = fusion
+		l.CopiesWritten = l.CopiesWritten || l.CopiesWrittenBy(m.Footprint) || m.CopiesWrittenBy(l.Footprint)
 	}
 	p.planTogether(fusion)
 }

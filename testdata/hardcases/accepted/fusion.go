@@ -2,12 +2,15 @@
 
 package main
 
+import "slices"
+
 // Adjacent loops in a region, which make one pass over their data where that changes nothing.
 
 func init() {
 	register(
 		fusedRows, fusedFlatGrid, fusedPlanes, fusedChain, fusedAtRunTimeDistance, fusedThroughAlias, fusedUpdates, fusedSumBits,
 		fusedSparseProduct, fusedGeneric, fusedMethod, fusedPanics, fusedUnlessAlone, finishedSumFirst, writtenBoundFirst,
+		fusedRecords, fusedRowsThatMeet,
 	)
 }
 
@@ -381,4 +384,54 @@ func writtenBoundFirst(n int) any {
 		}
 	}
 	return []any{u, copied}
+}
+
+// fusedRecords copies whole records, with a field that the next loop writes. The race detector must not object.
+func fusedRecords(n int) any {
+	type record struct{ x, v float32 }
+	records, pull := make([]record, n), floats[float32](n)
+	//par:region
+	{
+		//par:parallel
+		for p := range records { // runs: cpu
+			other := records[n-1-p]
+			pull[p] += other.x
+		}
+		//par:parallel
+		for p := range records { // runs: cpu
+			records[p].v += pull[p]
+		}
+	}
+	return records
+}
+
+// fusedRowsThatMeet has loops that are each independent, and whose grids share rows or overlap a slice.
+func fusedRowsThatMeet(n int) any {
+	rows, cols := shape(n)
+	pair := func(a, b [][]float32, weights, sums []float32) {
+		//par:region
+		{
+			//par:parallel
+			for p := range rows { // runs: cpu fused unfused
+				for q := range cols {
+					a[p][q]++
+				}
+			}
+			//par:parallel
+			for p := range rows { // runs: cpu fused unfused
+				for q := range cols {
+					sums[p] += b[p][q] * weights[q]
+				}
+			}
+		}
+	}
+	a, b, sums := grid[float32](n), grid[float32](n), make([]float32, rows)
+	reversed := slices.Clone(a)
+	slices.Reverse(reversed)
+	pair(a, b, floats[float32](cols), sums)
+	pair(a, reversed, floats[float32](cols), sums)
+	if rows > 0 {
+		pair(a, b, a[rows-1], sums)
+	}
+	return []any{a, sums}
 }
