@@ -5,13 +5,17 @@ import (
 	"sync"
 )
 
-// minFusedWork is the work of a first loop from which fusing pays. The data of a shorter one stays in the caches anyway.
-const minFusedWork = minWakingWork
+// The work of a first loop from which fusing pays. The data of a shorter one stays in the caches anyway.
+const (
+	minFusedWork = minWakingWork
+	// minListingWork is for loops whose rows are listed on every call, which pays only once the data has outgrown the last cache.
+	minListingWork = 20 * minFusedWork
+)
 
 // A Fusion gathers the calls of adjacent loops, to run them in one pass over their data. Its zero value is closed.
 // Where a loop would call Run, the twin says:
 //
-//	if fusion.Begin(call) {                            // Add, for the later loops
+//	if fusion.Begin(call, false) {                     // Add, for the later loops
 //		fusion.Require(..)                             // what shows that the loop cannot panic
 //		fusion.Reads(-1, Elements(x).At(0, 1))         // what it may share with the others
 //	} else {
@@ -45,9 +49,10 @@ type member struct {
 	needs []distances
 }
 
-// Begin opens f with c, unless c is better run by itself.
-func (f *Fusion) Begin(c *Call) bool {
-	if c.work < minFusedWork && !env.splitAlways || c.alone || env.check || engine != nil {
+// Begin opens f with c, unless c is better run by itself. The twin sets lists if it would call Rows every time.
+func (f *Fusion) Begin(c *Call, lists bool) bool {
+	short := c.work < minFusedWork || lists && c.work < minListingWork
+	if short && !env.splitAlways || c.alone || env.check || engine != nil {
 		return false
 	}
 	g, ok := c.site.groups.Get().(*group)

@@ -43,7 +43,7 @@ func runStages(stages []stage, allowed bool) (fused int) {
 	var f Fusion
 	for i := range stages {
 		s := &stages[i]
-		if c := s.start(); !f.Add(c) && !f.Begin(c) {
+		if c := s.start(); !f.Add(c) && !f.Begin(c, false) {
 			panic("the loop is too short to fuse")
 		}
 		f.Reads(-1, Elements(s.in).At(s.least, 1))

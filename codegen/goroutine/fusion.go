@@ -13,7 +13,7 @@ import (
 //	var fusion gopar.Fusion
 //	{
 //		..                                  // the first loop, up to Bind
-//		if fusion.Begin(call) {
+//		if fusion.Begin(call, false) {
 //			fusion.Require(the loop cannot panic)
 //			fusion.Writes(-1, gopar.Elements(a).At(1, 1))
 //		} else {
@@ -103,7 +103,8 @@ func (t *task) runOrFuse(out *code, run func()) {
 		for _, pointer := range f.NotNil {
 			conditions = append(conditions, r.names.NotNil(pointer.Name()))
 		}
-		out.line("if %s {", allOf(append(conditions, fmt.Sprintf("%s.Begin(%s)", f.name, t.call))...))
+		lists := r.names.Builtin(fmt.Sprint(len(f.Rows) > 0 && f.RowsHold == nil))
+		out.line("if %s {", allOf(append(conditions, fmt.Sprintf("%s.Begin(%s, %s)", f.name, t.call, lists))...))
 		r.requireRowsApart(out, t.counted)
 	}
 	if f.Members[index].MustNotPanic {

@@ -77,7 +77,7 @@ func (r *renderer) few(c *counting) string {
 	if limit == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s(%s, %d)", r.sizeTest("Few"), size, limit)
+	return r.isFew(size, limit)
 }
 
 func (w *rewriter) newRenderer(l *plan.Loop, scope *names.Scope) *renderer {
@@ -183,18 +183,29 @@ func (r *renderer) start(out *code, c *counting, rowsChecked string) (call strin
 	return call
 }
 
-// sizeTest names the runtime's Small or Few. For a loop with a kernel the session answers, which knows where the data is.
-func (r *renderer) sizeTest(name string) string {
+// isFew spells the test of a size against its limit. Go does not inline the
+// session's method into a function as long as one with kernels, so only a build for a device calls it.
+func (r *renderer) isFew(size string, limit int) string {
+	args := fmt.Sprintf("(%s, %d)", size, limit)
+	few := r.names.Runtime("Few") + args
 	if r.loop.Device != nil {
-		return r.session() + "." + name
+		few += fmt.Sprintf(" && (!%s || %s.Few%s)", r.names.Runtime("Devices"), r.session(), args)
 	}
-	return r.names.Runtime(name)
+	return few
+}
+
+// isSmall spells the test for a loop that needs no Call. For a loop with a kernel the session answers, which knows where the data is.
+func (r *renderer) isSmall(work string) string {
+	if r.loop.Device != nil {
+		return r.session() + ".Small(" + work + ")"
+	}
+	return r.names.Runtime("Small") + "(" + work + ")"
 }
 
 // needsCall spells the condition under which the loop does not simply run in place.
 func (r *renderer) needsCall(c *counting, work string) string {
 	l := r.loop
-	needs := fmt.Sprintf("!%s(%s)", r.sizeTest("Small"), work)
+	needs := "!" + r.isSmall(work)
 	switch {
 	case l.Uneven && l.Order == plan.Reordered:
 		return c.count + " != 0"
