@@ -280,7 +280,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 											goparCall.Watch(gopar.Elements(a[goparI]), a[goparI], "a[%d]", goparI)
 										}
 									}
-									if goparFusion.Begin(goparCall) {
+									if goparFusion.Begin(goparCall, false) {
 										if !goparFusedRowsChecked {
 											goparRows_2 := goparFusion.Rows()
 											goparRows_2.Writes(0)
