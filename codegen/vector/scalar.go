@@ -50,7 +50,7 @@ type scalarWriter struct {
 // scalarKernel checks the preconditions of a scalar kernel, and runs it.
 func (w *wrapper) scalarKernel(in *instance) {
 	s := &scalarWriter{
-		prologue: newPrologue(w, in), loop: in.scalar, locals: map[*ir.Var]string{in.scalar.Iteration: "done"},
+		prologue: newPrologue(w, in), loop: in.scalar, locals: map[*ir.Var]string{in.scalar.Counter: w.fresh("counter")},
 		read: map[*ir.Var]bool{}, labels: map[*ir.Block]string{}, pointers: map[*ir.Expr]string{},
 	}
 	s.preconditions()
@@ -66,7 +66,8 @@ func (w *wrapper) scalarKernel(in *instance) {
 		}
 	}
 	s.stmts(s.loop.Setup)
-	w.linef("for done := 0; done < count; done++ {")
+	first := s.expr(s.loop.First)
+	w.linef("for %[1]s, end := %[2]s, %[3]s; %[1]s != end; %[1]s++ {", s.locals[s.loop.Counter], first.text, binary(first, token.ADD, primary("count")).text)
 	s.stmts(s.loop.Body)
 	w.linef("}\n%s", w.returning("count"))
 }
@@ -135,7 +136,7 @@ func (s *scalarWriter) stmt(stmt ir.Stmt) {
 	case *ir.Exit:
 		s.statement("break %s", s.labels[stmt.Block])
 	case *ir.Panic:
-		s.statement("%s", s.wrapper.returning("done"))
+		s.statement("%s", s.wrapper.returning(s.expr(s.loop.Iteration()).text))
 	case *ir.Reduce:
 		s.reduce(stmt)
 	}
@@ -155,7 +156,7 @@ func (s *scalarWriter) reduce(r *ir.Reduce) {
 	w, source := s.wrapper, r.Reduction.Source
 	var address string
 	if at := slices.IndexFunc(w.sums, func(sum *ir.Reduction) bool { return sum.Source == source }); at >= 0 {
-		address = fmt.Sprintf("&%s[done&%d]", w.sumNames[at], lanes.SumLanes-1)
+		address = fmt.Sprintf("&%s[(%s)&%d]", w.sumNames[at], s.expr(s.loop.Iteration()).text, lanes.SumLanes-1)
 	} else {
 		address = "&" + w.totalNames[slices.IndexFunc(w.totals, func(t total) bool { return t.reduction.Source == source })]
 	}

@@ -24,45 +24,79 @@ func goparMultiplySIMD1(count int, start []int32, value []float64, x []float64, 
 	xData := goparUnsafe.Pointer(goparUnsafe.SliceData(x))
 	columnData := goparUnsafe.Pointer(goparUnsafe.SliceData(column))
 	yData := goparUnsafe.Pointer(goparUnsafe.SliceData(y))
-	shortest := min(len(value), len(column))
-	for done := 0; done < count; done++ {
-		i2 := i + done
+	length := min(len(x), int(2147483647))
+	length2 := min(min(len(value), len(column)), int(2147483647))
+	for counter, end := i, i+count; counter != end; counter++ {
+		i2 := counter
 		element := *(*int32)(goparUnsafe.Add(startData, i2*4))
 		element2 := *(*int32)(goparUnsafe.Add(startData, (i2+1)*4))
 		element3 := *(*float64)(goparUnsafe.Add(yData, i2*8))
 		sum := float64(0)
 		p := element
-		end2 := int(element2)
-		p2 := int(p)
-		if uint(end2) > uint(shortest) {
-			return done
+		end2 := int(uint32(element2))
+		p2 := int(uint32(p))
+		if uint(end2) > uint(length2) {
+			return counter - i
 		}
 		if uint(p2) > uint(end2) {
-			return done
+			return counter - i
 		}
-		last := end2 - 1
-		for p2 < last {
+		for p2+3 < end2 {
 			{
-				at := int(*(*int32)(goparUnsafe.Add(columnData, p2*4)))
-				if uint(at) >= uint(len(x)) {
-					return done
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
 				}
 				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 				p2 = p2 + 1
 			}
 			{
-				at := int(*(*int32)(goparUnsafe.Add(columnData, p2*4)))
-				if uint(at) >= uint(len(x)) {
-					return done
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				p2 = p2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				p2 = p2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				p2 = p2 + 1
+			}
+		}
+		if p2+1 < end2 {
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				p2 = p2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
 				}
 				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 				p2 = p2 + 1
 			}
 		}
 		if p2 < end2 {
-			at := int(*(*int32)(goparUnsafe.Add(columnData, p2*4)))
-			if uint(at) >= uint(len(x)) {
-				return done
+			at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
+			if uint(at) >= uint(length) {
+				return counter - i
 			}
 			sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 			p2 = p2 + 1

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gopar/gopar/internal/ir"
@@ -164,10 +165,27 @@ func (t *translator) load(e *ir.Expr) *ir.Expr {
 	if index := t.along(v, e); index != nil {
 		return v.base.At(plus(v.low, index))
 	}
-	index := declare(&t.out, "at", wide(t.expr(e.Args[1])))
-	t.leaveIf(ir.Apply(ir.Ge, unsigned(index), unsigned(v.length)))
+	index, length := t.expr(e.Args[1]), v.length
+	if index.Kind() == ir.Int32 && length.Op == ir.Len {
+		index, length = index.To(ir.Uint32), t.shortest([]*ir.Expr{v.base}, true)
+	}
+	index = declare(&t.out, "at", wide(index))
+	t.leaveIf(ir.Apply(ir.Ge, unsigned(index), unsigned(length)))
 	t.gathers = t.gathers || t.walk != nil && t.walk.derives(e.Args[1])
 	return v.base.At(plus(v.low, index))
+}
+
+// shortest returns a local that holds the least length of some inputs. Go takes an instruction
+// more to load an int32 than a uint32, so a bound for those is also below every negative one.
+func (t *translator) shortest(inputs []*ir.Expr, forInt32 bool) *ir.Expr {
+	least := inputs[0].Length()
+	for _, input := range inputs[1:] {
+		least = ir.Apply(ir.Min, least, input.Length())
+	}
+	if forInt32 {
+		least = ir.Apply(ir.Min, least, integer(math.MaxInt32))
+	}
+	return declare(&t.loop.Setup, "length", least)
 }
 
 // store returns the local that takes a store to e.

@@ -6,7 +6,7 @@
 //	for i := range y {                           for i := range count { // cut down to fit y and start
 //		s := 0.0                                     s, p, end := 0.0, int(start[i]), int(start[i+1])
 //		for p := start[i]; p < start[i+1]; p++ {     if uint(p) > uint(end) || uint(end) > uint(shortest) { return i }
-//			s += val[p] * x[col[p]]          =>      for ; p < end; p++ { // two at a time
+//			s += val[p] * x[col[p]]          =>      for ; p < end; p++ { // unrolled
 //		}                                                c := col[p]
 //		y[i] = s                                         if uint(c) >= uint(len(x)) { return i }
 //	}                                                    s += val[p] * x[c]
@@ -35,16 +35,20 @@ type Loop struct {
 	Accesses, Requires, Limits []*ir.Expr
 	// Disjoint lists the pairs of slices that must not overlap.
 	Disjoint [][2]*ir.Expr
-	// Setup runs once, and Body for each Iteration. In them an index is in range, and a
+	// Setup runs once, and Body for each value of Counter, from First up. In them an index is in range, and a
 	// Panic leaves the iteration to Go. Reduce statements come last, at most one for a reduction.
 	Setup, Body []ir.Stmt
-	Iteration   *ir.Var
+	Counter     *ir.Var
+	First       *ir.Expr
 }
+
+// Iteration returns the number of the current iteration.
+func (l *Loop) Iteration() *ir.Expr { return ir.Apply(ir.Sub, l.Counter.Ref(), l.First) }
 
 // Plan returns the scalar kernel for n, or says why it gets none.
 func Plan(n *ir.Nest) (*Loop, *lower.Refusal) {
 	t := &translator{
-		loop: &Loop{Iteration: &ir.Var{Name: "done", Type: ir.Int64.Type()}},
+		loop: &Loop{Counter: &ir.Var{Name: "counter", Type: ir.Int64.Type()}, First: integer(0)},
 		pos:  n.Pos, body: n.Body, assignments: assignments(n.Body),
 		values: map[*ir.Var]*ir.Expr{}, views: map[*ir.Var]view{}, inputs: map[inputKey]*ir.Expr{},
 		unset: map[*ir.Var]int{}, firsts: map[*ir.Var]*ir.Expr{}, terms: map[*ir.Reduction]*ir.Expr{}, blocks: map[*ir.Block]*ir.Block{},
@@ -108,15 +112,16 @@ func assignments(list []ir.Stmt) map[*ir.Var]int {
 }
 
 func (t *translator) run(n *ir.Nest) {
-	for _, induction := range n.Inductions {
+	for i, induction := range n.Inductions {
 		first, step := t.expr(induction.Start), t.expr(induction.Step)
-		advance := t.loop.Iteration.Ref().To(first.Kind())
-		if !step.IsInt(1) {
-			advance = ir.Apply(ir.Mul, advance, step)
-		} else if t.assignments[induction.Var] == 0 && first.Kind().IsSigned() {
+		if step.IsInt(1) && t.assignments[induction.Var] == 0 && first.Kind().IsSigned() {
 			t.firsts[induction.Var] = first
 		}
-		t.emit(&ir.Declare{Var: induction.Var, Value: ir.Apply(ir.Add, first, advance)})
+		value := ir.Apply(ir.Add, first, ir.Apply(ir.Mul, t.loop.Iteration().To(first.Kind()), step))
+		if i == 0 && step.IsInt(1) { // counting with it saves registers
+			t.loop.First, value = wide(first), t.loop.Counter.Ref().To(first.Kind())
+		}
+		t.emit(&ir.Declare{Var: induction.Var, Value: value})
 	}
 	for _, private := range n.Privates {
 		t.emit(&ir.Declare{Var: private, Value: t.expr(ir.Zero(private.Type))})

@@ -100,21 +100,26 @@ func (t *translator) innerLoop(s *ir.Loop) {
 func (t *translator) countedLoop(s *ir.Loop, w *walk) {
 	counter, start := s.Cond.Args[0], len(t.out)
 	t.walk = nil
-	w.end, w.counter = declare(&t.out, "end", wide(t.expr(s.Cond.Args[1]))), declare(&t.out, counter.Var.Name, wide(counter))
+	end := t.expr(s.Cond.Args[1])
+	preparation := t.out[start:]
+	w.end, w.counter = (&ir.Var{Name: "end", Type: ir.Int64.Type()}).Ref(), (&ir.Var{Name: counter.Var.Name, Type: ir.Int64.Type()}).Ref()
 	t.walk, t.values[counter.Var] = w, w.counter.To(counter.Kind())
 	body := append(t.nested(s.Body), assign(w.counter, ir.Apply(ir.Add, w.counter, integer(1))))
+
+	asUnsigned := len(w.whole) > 0 && counter.Kind() == ir.Int32
+	if asUnsigned {
+		counter, end = counter.To(ir.Uint32), end.To(ir.Uint32)
+	}
+	bounds := []ir.Stmt{&ir.Declare{Var: w.end.Var, Value: wide(end)}, &ir.Declare{Var: w.counter.Var, Value: wide(counter)}}
 	assigned := assignments(body)
-	ir.Inspect(t.out[start:], func(e *ir.Expr) {
+	ir.Inspect(slices.Concat(preparation, bounds), func(e *ir.Expr) {
 		if e.Op == ir.Ref && assigned[e.Var] > 0 {
 			t.refuse("an inner loop stores to its own bound")
 		}
 	})
+	t.emit(bounds...)
 	if len(w.whole) > 0 {
-		shortest := w.whole[0].Length()
-		for _, base := range w.whole[1:] {
-			shortest = ir.Apply(ir.Min, shortest, base.Length())
-		}
-		t.leaveIf(exceeds(w.end, declare(&t.loop.Setup, "shortest", shortest)))
+		t.leaveIf(exceeds(w.end, t.shortest(w.whole, asUnsigned)))
 	}
 	t.emit(w.checks...)
 	if !w.hoisted && counter.Kind() == ir.Uint64 {
@@ -123,14 +128,18 @@ func (t *translator) countedLoop(s *ir.Loop, w *walk) {
 	if w.hoisted || counter.Kind() == ir.Uint64 {
 		t.leaveIf(exceeds(w.counter, w.end))
 	}
-	again := ir.Apply(ir.Lt, w.counter, w.end)
-	if !w.hoisted || !isStraight(body) {
-		t.emit(&ir.Loop{Cond: again, Body: body})
-		return
+	if w.hoisted && isStraight(body) {
+		t.unroll(w, body)
+	} else {
+		t.emit(&ir.Loop{Cond: ir.Apply(ir.Lt, w.counter, w.end), Body: body})
 	}
-	last := declare(&t.out, "last", ir.Apply(ir.Sub, w.end, integer(1)))
-	twice := []ir.Stmt{&ir.Block{Body: body}, &ir.Block{Body: body}}
-	t.emit(&ir.Loop{Cond: ir.Apply(ir.Lt, w.counter, last), Body: twice}, &ir.If{Cond: again, Then: body})
+}
+
+// unroll runs body four at a time, and then for what is left.
+func (t *translator) unroll(w *walk, body []ir.Stmt) {
+	fit := func(count int64) *ir.Expr { return ir.Apply(ir.Lt, plus(w.counter, integer(count-1)), w.end) }
+	times := func(count int) []ir.Stmt { return slices.Repeat([]ir.Stmt{&ir.Block{Body: body}}, count) }
+	t.emit(&ir.Loop{Cond: fit(4), Body: times(4)}, &ir.If{Cond: fit(2), Then: times(2)}, &ir.If{Cond: fit(1), Then: body})
 }
 
 // isStraight reports whether a body is short, and has no loop or jump.
