@@ -19,7 +19,7 @@
 //
 // The call fetches the operands: the slices and scalars that are the same in every
 // iteration. It spells them as the user's code does, after testing that this cannot panic.
-// No size or offset of a user's type is built into a kernel, and the compiler checks each operand's type.
+// The compiler checks each operand's type, and the wrapper every size and offset that a kernel has built in.
 //
 // The wrapper, a Go function in the unit's own file, does the rest of the invariant
 // arithmetic, cuts the count down to what is within bounds, and picks the instruction set. It
@@ -34,7 +34,8 @@
 //
 // Package lower makes the loop IR and package passes improves it. Under internal, spmd
 // vectorises it into a lanes.Program, which knows no instruction set, and amd64 selects
-// instructions and registers. Every refusal comes from the stages before amd64.
+// instructions and registers. Every refusal comes from the stages before amd64. For a sparse
+// product, package scalar plans a kernel that is Go in the wrapper, with no assembly.
 package vector
 
 import (

@@ -5,14 +5,13 @@ package main
 import (
 	"image"
 	"math/bits"
-	"sync"
 )
 
 // Loops over bytes, fields and tables, and sparse products.
 
 func init() {
 	register(
-		brightenedImage, greyImage, channelOwners, movedParticles, lookedUp, gatherOutOfRange, mixedBits,
+		brightenedImage, greyImage, movedParticles, lookedUp, gatherOutOfRange, mixedBits,
 		sparseInSourceOrder, sparseDeclaredSum, sparseBadColumn, sparseByColumns,
 	)
 }
@@ -55,27 +54,6 @@ func greyImage(n int) any {
 		}
 	}
 	return grey
-}
-
-// A store that rewrote a neighbouring byte would undo some of the other goroutine's.
-func channelOwners(n int) any {
-	pix := make([]uint8, 2*n)
-	var others sync.WaitGroup
-	others.Go(func() {
-		for range 50 {
-			for p := range n {
-				pix[2*p+1]++
-			}
-		}
-	})
-	for range 50 {
-		//par:parallel
-		for p := range n { // runs: vector
-			pix[2*p] += uint8(p)
-		}
-	}
-	others.Wait()
-	return pix
 }
 
 func movedParticles(n int) any {

@@ -12,7 +12,7 @@ import (
 )
 
 // This file loads and stores one lane at a time, which works for any addresses. It is how
-// gathers and scatters are done too: on AMD's processors their own instructions are slower.
+// gathers and scatters are done too, as their own instructions take no bytes and only some sizes of struct.
 
 // The general registers that a kernel gives up for accesses that are not plain.
 var (

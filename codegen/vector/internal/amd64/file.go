@@ -7,7 +7,7 @@
 //	setup     broadcast the invariants
 //	unrolled  several steps at a time, while they fit; or packed, in lanes of 8 or 16 bits
 //	single    one step at a time
-//	tail      one last step, its loads and stores masked
+//	tail      one last step, if its loads and stores can be masked
 //	done      bring the lanes of each reduction together
 //
 // A kernel with inner loops has, in place of the unrolled loop, one that takes several steps

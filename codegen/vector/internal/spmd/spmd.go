@@ -12,8 +12,8 @@
 // b[i], i*m and scale are uniform: the same in every iteration, so Go computes them
 // once, before the kernel. j and i*m+j-1 are linear: a uniform start plus a uniform step for
 // each iteration. The sum is varying, and needs a vector register. Indexing a uniform slice by a
-// linear value whose step is 1 or -1 is a vector load or store, and accesses whose starts differ by a
-// constant share a stream, and so a pointer. Local structs and arrays are taken apart
+// linear value is a load or store with that stride, and accesses whose starts differ by a constant share a
+// stream, and so a pointer. Any other index makes a gather or a scatter. Structs and arrays are taken apart
 // into their scalars, and inner loops whose conditions are constant are unrolled.
 //
 // # Branches
@@ -49,7 +49,8 @@
 // # Memory
 //
 // No iteration touches what another writes, so lanes never interfere. Within one
-// iteration any two streams may be the same memory, so loads and stores keep their order.
+// iteration any two streams may be the same memory, so loads and stores keep their order,
+// unless a precondition tells the streams apart (sink.go).
 package spmd
 
 import (
