@@ -87,6 +87,35 @@ func ZeroPadded(out []float32, img [][]float32, w *[3][7]float32, r int) {
 	}
 }
 
+// Arrays declines the rows that do not exist, and what does not fill a step.
+func Arrays(out []float32, a [3][70]float32, b [2][70]uint8, n int) {
+	for j := range min(len(out), 69) {
+		var sum float32
+		for k := range n {
+			sum += a[k][j+1]
+			if k < 2 {
+				sum *= float32(b[k][j])
+			}
+		}
+		out[j] = sum
+	}
+}
+
+// Views declines an empty slice.
+func Views(out, a []float64, n int) {
+	width := len(a) / 4
+	for j := range width {
+		sum := 0.0
+		for k := range n + 3 {
+			if k < 4 {
+				row := a[k*width : (k+1)*width]
+				sum += row[j] * row[len(row)-1]
+			}
+		}
+		out[j] = sum
+	}
+}
+
 // Blur declines what does not fill a step.
 func Blur(out, in, w []uint8, r int) {
 	for x := r; x < len(in)-r; x++ {

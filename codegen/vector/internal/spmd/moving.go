@@ -156,7 +156,11 @@ func (v *vectoriser) data(e *ir.Expr) *lanes.Scalar {
 	case v.inKernel(e) && e.Op == ir.Reslice:
 		return v.elementAddress(e.Args[0], e.Args[1])
 	case v.inKernel(e) && e.Kind() == ir.Array:
-		return v.address(e)
+		address := v.address(e)
+		if e.Type.Elem.Kind.IsScalar() && e.Type.Len > 0 {
+			v.confirmLayout(u.intern(e.Part(0)), address)
+		}
+		return address
 	case v.inKernel(e):
 		return v.fetch(ir.Pointer, v.safeAddress(e))
 	case v.origins[e] == nil:
@@ -170,8 +174,11 @@ func (v *vectoriser) data(e *ir.Expr) *lanes.Scalar {
 	return v.shared(lanes.Scalar{Op: lanes.Origin, Kind: ir.Pointer, Stream: v.origins[e]})
 }
 
-// measure returns the Len or Cap of a slice.
+// measure returns the Len or Cap of a slice or array, which is 0 if that is out of range.
 func (v *vectoriser) measure(op ir.Op, e *ir.Expr) *lanes.Scalar {
+	if e.Kind() == ir.Array {
+		return v.unlessOutOfRange(e, v.number(ir.Int64, e.Type.Len), v.number(ir.Int64, 0))
+	}
 	if e.Op != ir.Reslice {
 		return v.fetch(ir.Int64, v.displaced(v.safeAddress(e), map[ir.Op]int64{ir.Len: lengthOffset, ir.Cap: capacityOffset}[op]))
 	}
