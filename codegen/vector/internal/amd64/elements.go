@@ -38,10 +38,9 @@ func reserved(p *lanes.Program) (registers []reg.Register) {
 // workspace is a place in the frame, at an offset. It holds a vector of indices, and after that the address of its own start.
 type workspace int
 
-const (
-	ownAddress     workspace = 64
-	workspaceBytes           = 72
-)
+const ownAddress workspace = 64
+
+const workspaceBytes = 72
 
 // Asm implements operand.Op. The allocator replaces the operand before anything is printed.
 func (workspace) Asm() string { return "<workspace>" }
