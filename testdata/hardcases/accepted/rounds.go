@@ -51,7 +51,7 @@ func roundsPastTheEnd(n int) any {
 				y[p] += x[p+k] / float64(k+1)
 			}
 		}
-	}), y)
+	}), y[:max(n-taps+1, 0)]) // later iterations may have run too
 }
 
 func roundsOfBodies(n int) any {
