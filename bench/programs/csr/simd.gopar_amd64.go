@@ -75,25 +75,7 @@ func goparMultiplySIMD1(count int, start []int32, value []float64, x []float64, 
 				p2 = p2 + 1
 			}
 		}
-		if p2+1 < end2 {
-			{
-				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
-				if uint(at) >= uint(length) {
-					return counter - i
-				}
-				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
-				p2 = p2 + 1
-			}
-			{
-				at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
-				if uint(at) >= uint(length) {
-					return counter - i
-				}
-				sum = sum + float64(*(*float64)(goparUnsafe.Add(valueData, p2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
-				p2 = p2 + 1
-			}
-		}
-		if p2 < end2 {
+		for p2 < end2 {
 			at := int(uint32(*(*int32)(goparUnsafe.Add(columnData, p2*4))))
 			if uint(at) >= uint(length) {
 				return counter - i

@@ -6,8 +6,10 @@ import (
 	"github.com/gopar/gopar/internal/ir"
 )
 
-// maxUnrolled is the most statements in a loop that is unrolled.
-const maxUnrolled = 16
+const (
+	maxUnrolled = 16 // the most statements in a loop that is unrolled
+	copies      = 4  // of its body
+)
 
 // walk is an inner loop that counts up by 1 to an end that it does not change.
 type walk struct {
@@ -129,17 +131,10 @@ func (t *translator) countedLoop(s *ir.Loop, w *walk) {
 		t.leaveIf(exceeds(w.counter, w.end))
 	}
 	if w.hoisted && isStraight(body) {
-		t.unroll(w, body)
-	} else {
-		t.emit(&ir.Loop{Cond: ir.Apply(ir.Lt, w.counter, w.end), Body: body})
+		fits := ir.Apply(ir.Lt, plus(w.counter, integer(copies-1)), w.end)
+		t.emit(&ir.Loop{Cond: fits, Body: slices.Repeat([]ir.Stmt{&ir.Block{Body: body}}, copies)})
 	}
-}
-
-// unroll runs body four at a time, and then for what is left.
-func (t *translator) unroll(w *walk, body []ir.Stmt) {
-	fit := func(count int64) *ir.Expr { return ir.Apply(ir.Lt, plus(w.counter, integer(count-1)), w.end) }
-	times := func(count int) []ir.Stmt { return slices.Repeat([]ir.Stmt{&ir.Block{Body: body}}, count) }
-	t.emit(&ir.Loop{Cond: fit(4), Body: times(4)}, &ir.If{Cond: fit(2), Then: times(2)}, &ir.If{Cond: fit(1), Then: body})
+	t.emit(&ir.Loop{Cond: ir.Apply(ir.Lt, w.counter, w.end), Body: body})
 }
 
 // isStraight reports whether a body is short, and has no loop or jump.
