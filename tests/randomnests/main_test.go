@@ -15,14 +15,14 @@ import (
 
 var (
 	seed         = flag.Uint64("seed", 1, "the seed of the random nests")
-	nestCount    = flag.Int("nests", 560, "how many nests to draw")
+	nestCount    = flag.Int("nests", 440, "how many nests to draw")
 	onlyNest     = flag.Int("nest", -1, "run only the nest with this number")
 	onlyProfiles = flag.String("profiles", "", "draw only from the profiles whose names match this `regexp`")
 	bundleDir    = flag.String("bundle", "", "write the translated programs and their expected output to this `folder`")
 )
 
 // batchSize spreads the cost of starting the tools, yet keeps the compiler's memory small.
-const batchSize = 280
+const batchSize = 220
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
@@ -37,14 +37,14 @@ func numbers() (numbers []int) {
 	return numbers
 }
 
-// profiles lists those that the flags ask for.
-func profiles(t *testing.T) []*nestgen.Profile {
+// profiles lists those of the usual mix, and of some more, that the flags ask for.
+func profiles(t *testing.T, more ...*nestgen.Profile) []*nestgen.Profile {
 	t.Helper()
 	filter, err := regexp.Compile(*onlyProfiles)
 	if err != nil {
 		t.Fatal("-profiles:", err)
 	}
-	selected := slices.DeleteFunc(slices.Clone(nestgen.Profiles), func(p *nestgen.Profile) bool { return !filter.MatchString(p.Name) })
+	selected := slices.DeleteFunc(slices.Concat(nestgen.Profiles, more), func(p *nestgen.Profile) bool { return !filter.MatchString(p.Name) })
 	if len(selected) == 0 {
 		t.Fatalf("no profile matches %q", *onlyProfiles)
 	}

@@ -42,6 +42,7 @@ const (
 	InnerLoops                          // sequential ones in the innermost body, of any count, with break and continue
 	Rows                                // sums along the rows of sparse and dense matrices, declared or not
 	Obstacles                           // to tiling a product, or to fusing a sequence
+	Neighbours                          // a loop of a sequence reads what nearby iterations of another wrote
 
 	allFeatures = 1<<iota - 1
 )
@@ -61,9 +62,12 @@ var (
 	Product    = &Profile{Name: "product", Weight: 10, Features: AllIntegers, build: (*builder).buildProduct}
 	AnyProduct = &Profile{Name: "any product", Weight: 5, Features: allFeatures, build: (*builder).buildProduct}
 
-	Sequence    = &Profile{Name: "sequence", Weight: 10, MaxDepth: 2, build: (*builder).buildSequence}
+	Sequence    = &Profile{Name: "sequence", Weight: 10, MaxDepth: 2, Features: Neighbours, build: (*builder).buildSequence}
 	AnySequence = &Profile{Name: "any sequence", Weight: 5, MaxDepth: 2, Features: allFeatures &^ (Privates | InnerChains),
 		build: (*builder).buildSequence}
+
+	// Pointwise is the part of Sequence that a device can fuse too. It is not in the usual mix.
+	Pointwise = &Profile{Name: "pointwise sequence", Weight: 10, MaxDepth: 2, build: (*builder).buildSequence}
 )
 
 // Profiles is the usual mix.

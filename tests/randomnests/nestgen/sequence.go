@@ -24,7 +24,9 @@ type sequence struct {
 func (b *builder) buildSequence() {
 	b.chooseLoops()
 	s := &sequence{builder: b, space: b.loops, margin: pick(b.Rand, 0, 1, 1, 2)}
-	if b.stopsEarly() {
+	if !b.has(Neighbours) {
+		s.margin = 0
+	} else if b.stopsEarly() {
 		s.margin = min(s.margin, 1)
 	}
 	b.open = s.space
