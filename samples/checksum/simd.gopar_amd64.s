@@ -24,8 +24,8 @@ TEXT ·goparInt32SIMD1AVX2(SB), $128-48
 	VPMULUDQ     Y6, Y7, Y6
 	VPADDQ       Y6, Y5, Y5
 	VBROADCASTSD x0+32(FP), Y6
-	VPADDQ       Y6, Y5, Y1
-	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y0
+	VPADDQ       Y6, Y5, Y0
+	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y1
 	VBROADCASTSD bits64_9e3779b9<>+0(SB), Y3
 	VBROADCASTSD bits64_78dde6e5fd29f054<>+0(SB), Y4
 	MOVQ         to+8(FP), CX
@@ -36,12 +36,12 @@ TEXT ·goparInt32SIMD1AVX2(SB), $128-48
 unrolled:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -49,15 +49,15 @@ unrolled:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y5
-	VPADDQ    Y4, Y1, Y6
+	VPADDQ    Y4, Y0, Y6
 	VMOVUPS   16(SI)(AX*4), X7
 	VPMOVZXDQ X7, Y7
 	VPADDQ    Y6, Y7, Y7
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
-	VPMULUDQ  Y0, Y7, Y8
+	VPMULUDQ  Y1, Y7, Y8
 	VPSRLQ    $0x20, Y7, Y9
-	VPMULUDQ  Y0, Y9, Y9
+	VPMULUDQ  Y1, Y9, Y9
 	VPMULUDQ  Y3, Y7, Y7
 	VPADDQ    Y7, Y9, Y7
 	VPSLLQ    $0x20, Y7, Y7
@@ -65,7 +65,7 @@ unrolled:
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
 	VPADDQ    Y7, Y5, Y2
-	VPADDQ    Y4, Y6, Y1
+	VPADDQ    Y4, Y6, Y0
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       unrolled
@@ -79,12 +79,12 @@ rest:
 single:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -92,7 +92,7 @@ single:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y4, Y1, Y1
+	VPADDQ    Y4, Y0, Y0
 	ADDQ      $0x04, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -101,38 +101,38 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y5
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y5, Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VSHUFPS      $0x88, X6, X5, X6
-	VMASKMOVPS   (SI)(AX*4), X6, X6
-	VPMOVZXDQ    X6, Y6
-	VPADDQ       Y1, Y6, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPMULUDQ     Y0, Y6, Y7
-	VPSRLQ       $0x20, Y6, Y8
-	VPMULUDQ     Y0, Y8, Y8
-	VPMULUDQ     Y3, Y6, Y6
-	VPADDQ       Y6, Y8, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VPADDQ       Y6, Y7, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPADDQ       Y6, Y2, Y6
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VMOVUPD      count64_0to3<>+0(SB), Y4
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X5
+	VMASKMOVPS   (SI)(AX*4), X5, X5
+	VPMOVZXDQ    X5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPMULUDQ     Y1, Y5, Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     Y1, Y7, Y7
+	VPMULUDQ     Y3, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPADDQ       Y5, Y2, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 	ADDQ         CX, AX
 
 done:
-	VPERM2F128   $0x01, Y2, Y2, Y5
-	VPADDQ       Y5, Y2, Y5
-	VPSHUFD      $0x4e, Y5, Y6
-	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD (DI), Y6
-	VPADDQ       Y6, Y5, Y5
-	VMOVSD       X5, (DI)
+	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPADDQ       Y0, Y2, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VBROADCASTSD (DI), Y1
+	VPADDQ       Y1, Y0, Y0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -208,32 +208,32 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
-	VMOVUPS.Z    (SI)(AX*4), K1, Y4
-	VPMOVZXDQ    Y4, Z4
-	VPADDQ       Z0, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPMULLQ      Z2, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPADDQ       Z4, Z1, Z4
-	VPBLENDMQ    Z4, Z1, K1, Z1
+	VMOVUPD      count64_0to7<>+0(SB), Z3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPQ       $0x01, Z4, Z3, K1
+	VMOVUPS.Z    (SI)(AX*4), K1, Y3
+	VPMOVZXDQ    Y3, Z3
+	VPADDQ       Z0, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPMULLQ      Z2, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPADDQ       Z3, Z1, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
 	ADDQ         CX, AX
 
 done:
-	VSHUFF64X2   $0x4e, Z1, Z1, Z4
-	VPADDQ       Z4, Z1, Z4
-	VSHUFF64X2   $0xb1, Z4, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VPSHUFD      $0x4e, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VBROADCASTSD (DI), Z5
-	VPADDQ       Z5, Z4, Z4
-	VMOVSD       X4, (DI)
+	VSHUFF64X2   $0x4e, Z1, Z1, Z0
+	VPADDQ       Z0, Z1, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSHUFD      $0x4e, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VBROADCASTSD (DI), Z2
+	VPADDQ       Z2, Z0, Z0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -258,8 +258,8 @@ TEXT ·goparFloat32SIMD2AVX2(SB), $128-48
 	VPMULUDQ     Y6, Y7, Y6
 	VPADDQ       Y6, Y5, Y5
 	VBROADCASTSD x0+32(FP), Y6
-	VPADDQ       Y6, Y5, Y1
-	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y0
+	VPADDQ       Y6, Y5, Y0
+	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y1
 	VBROADCASTSD bits64_9e3779b9<>+0(SB), Y3
 	VBROADCASTSD bits64_78dde6e5fd29f054<>+0(SB), Y4
 	MOVQ         to+8(FP), CX
@@ -270,12 +270,12 @@ TEXT ·goparFloat32SIMD2AVX2(SB), $128-48
 unrolled:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -283,15 +283,15 @@ unrolled:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y5
-	VPADDQ    Y4, Y1, Y6
+	VPADDQ    Y4, Y0, Y6
 	VMOVUPS   16(SI)(AX*4), X7
 	VPMOVZXDQ X7, Y7
 	VPADDQ    Y6, Y7, Y7
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
-	VPMULUDQ  Y0, Y7, Y8
+	VPMULUDQ  Y1, Y7, Y8
 	VPSRLQ    $0x20, Y7, Y9
-	VPMULUDQ  Y0, Y9, Y9
+	VPMULUDQ  Y1, Y9, Y9
 	VPMULUDQ  Y3, Y7, Y7
 	VPADDQ    Y7, Y9, Y7
 	VPSLLQ    $0x20, Y7, Y7
@@ -299,7 +299,7 @@ unrolled:
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
 	VPADDQ    Y7, Y5, Y2
-	VPADDQ    Y4, Y6, Y1
+	VPADDQ    Y4, Y6, Y0
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       unrolled
@@ -313,12 +313,12 @@ rest:
 single:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -326,7 +326,7 @@ single:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y4, Y1, Y1
+	VPADDQ    Y4, Y0, Y0
 	ADDQ      $0x04, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -335,38 +335,38 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y5
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y5, Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VSHUFPS      $0x88, X6, X5, X6
-	VMASKMOVPS   (SI)(AX*4), X6, X6
-	VPMOVZXDQ    X6, Y6
-	VPADDQ       Y1, Y6, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPMULUDQ     Y0, Y6, Y7
-	VPSRLQ       $0x20, Y6, Y8
-	VPMULUDQ     Y0, Y8, Y8
-	VPMULUDQ     Y3, Y6, Y6
-	VPADDQ       Y6, Y8, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VPADDQ       Y6, Y7, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPADDQ       Y6, Y2, Y6
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VMOVUPD      count64_0to3<>+0(SB), Y4
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X5
+	VMASKMOVPS   (SI)(AX*4), X5, X5
+	VPMOVZXDQ    X5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPMULUDQ     Y1, Y5, Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     Y1, Y7, Y7
+	VPMULUDQ     Y3, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPADDQ       Y5, Y2, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 	ADDQ         CX, AX
 
 done:
-	VPERM2F128   $0x01, Y2, Y2, Y5
-	VPADDQ       Y5, Y2, Y5
-	VPSHUFD      $0x4e, Y5, Y6
-	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD (DI), Y6
-	VPADDQ       Y6, Y5, Y5
-	VMOVSD       X5, (DI)
+	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPADDQ       Y0, Y2, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VBROADCASTSD (DI), Y1
+	VPADDQ       Y1, Y0, Y0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -442,32 +442,32 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
-	VMOVUPS.Z    (SI)(AX*4), K1, Y4
-	VPMOVZXDQ    Y4, Z4
-	VPADDQ       Z0, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPMULLQ      Z2, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPADDQ       Z4, Z1, Z4
-	VPBLENDMQ    Z4, Z1, K1, Z1
+	VMOVUPD      count64_0to7<>+0(SB), Z3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPQ       $0x01, Z4, Z3, K1
+	VMOVUPS.Z    (SI)(AX*4), K1, Y3
+	VPMOVZXDQ    Y3, Z3
+	VPADDQ       Z0, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPMULLQ      Z2, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPADDQ       Z3, Z1, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
 	ADDQ         CX, AX
 
 done:
-	VSHUFF64X2   $0x4e, Z1, Z1, Z4
-	VPADDQ       Z4, Z1, Z4
-	VSHUFF64X2   $0xb1, Z4, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VPSHUFD      $0x4e, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VBROADCASTSD (DI), Z5
-	VPADDQ       Z5, Z4, Z4
-	VMOVSD       X4, (DI)
+	VSHUFF64X2   $0x4e, Z1, Z1, Z0
+	VPADDQ       Z0, Z1, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSHUFD      $0x4e, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VBROADCASTSD (DI), Z2
+	VPADDQ       Z2, Z0, Z0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -492,8 +492,8 @@ TEXT ·goparFloat64SIMD3AVX2(SB), $128-48
 	VPMULUDQ     Y6, Y7, Y6
 	VPADDQ       Y6, Y5, Y5
 	VBROADCASTSD x0+32(FP), Y6
-	VPADDQ       Y6, Y5, Y1
-	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y0
+	VPADDQ       Y6, Y5, Y0
+	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y1
 	VBROADCASTSD bits64_9e3779b9<>+0(SB), Y3
 	VBROADCASTSD bits64_78dde6e5fd29f054<>+0(SB), Y4
 	MOVQ         to+8(FP), CX
@@ -503,12 +503,12 @@ TEXT ·goparFloat64SIMD3AVX2(SB), $128-48
 
 unrolled:
 	VMOVUPD  (SI)(AX*8), Y5
-	VPADDQ   Y1, Y5, Y5
+	VPADDQ   Y0, Y5, Y5
 	VPSRLQ   $0x20, Y5, Y6
 	VPXOR    Y6, Y5, Y5
-	VPMULUDQ Y0, Y5, Y6
+	VPMULUDQ Y1, Y5, Y6
 	VPSRLQ   $0x20, Y5, Y7
-	VPMULUDQ Y0, Y7, Y7
+	VPMULUDQ Y1, Y7, Y7
 	VPMULUDQ Y3, Y5, Y5
 	VPADDQ   Y5, Y7, Y5
 	VPSLLQ   $0x20, Y5, Y5
@@ -516,14 +516,14 @@ unrolled:
 	VPSRLQ   $0x20, Y5, Y6
 	VPXOR    Y6, Y5, Y5
 	VPADDQ   Y5, Y2, Y5
-	VPADDQ   Y4, Y1, Y6
+	VPADDQ   Y4, Y0, Y6
 	VMOVUPD  32(SI)(AX*8), Y7
 	VPADDQ   Y6, Y7, Y7
 	VPSRLQ   $0x20, Y7, Y8
 	VPXOR    Y8, Y7, Y7
-	VPMULUDQ Y0, Y7, Y8
+	VPMULUDQ Y1, Y7, Y8
 	VPSRLQ   $0x20, Y7, Y9
-	VPMULUDQ Y0, Y9, Y9
+	VPMULUDQ Y1, Y9, Y9
 	VPMULUDQ Y3, Y7, Y7
 	VPADDQ   Y7, Y9, Y7
 	VPSLLQ   $0x20, Y7, Y7
@@ -531,7 +531,7 @@ unrolled:
 	VPSRLQ   $0x20, Y7, Y8
 	VPXOR    Y8, Y7, Y7
 	VPADDQ   Y7, Y5, Y2
-	VPADDQ   Y4, Y6, Y1
+	VPADDQ   Y4, Y6, Y0
 	ADDQ     $0x08, AX
 	CMPQ     AX, CX
 	JLE      unrolled
@@ -544,12 +544,12 @@ rest:
 
 single:
 	VMOVUPD  (SI)(AX*8), Y5
-	VPADDQ   Y1, Y5, Y5
+	VPADDQ   Y0, Y5, Y5
 	VPSRLQ   $0x20, Y5, Y6
 	VPXOR    Y6, Y5, Y5
-	VPMULUDQ Y0, Y5, Y6
+	VPMULUDQ Y1, Y5, Y6
 	VPSRLQ   $0x20, Y5, Y7
-	VPMULUDQ Y0, Y7, Y7
+	VPMULUDQ Y1, Y7, Y7
 	VPMULUDQ Y3, Y5, Y5
 	VPADDQ   Y5, Y7, Y5
 	VPSLLQ   $0x20, Y5, Y5
@@ -557,7 +557,7 @@ single:
 	VPSRLQ   $0x20, Y5, Y6
 	VPXOR    Y6, Y5, Y5
 	VPADDQ   Y5, Y2, Y2
-	VPADDQ   Y4, Y1, Y1
+	VPADDQ   Y4, Y0, Y0
 	ADDQ     $0x04, AX
 	CMPQ     AX, CX
 	JLE      single
@@ -566,35 +566,35 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y5
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y5, Y6, Y5
-	VMASKMOVPD   (SI)(AX*8), Y5, Y6
-	VPADDQ       Y1, Y6, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPMULUDQ     Y0, Y6, Y7
-	VPSRLQ       $0x20, Y6, Y8
-	VPMULUDQ     Y0, Y8, Y8
-	VPMULUDQ     Y3, Y6, Y6
-	VPADDQ       Y6, Y8, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VPADDQ       Y6, Y7, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPADDQ       Y6, Y2, Y6
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VMOVUPD      count64_0to3<>+0(SB), Y4
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VMASKMOVPD   (SI)(AX*8), Y4, Y5
+	VPADDQ       Y0, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPMULUDQ     Y1, Y5, Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     Y1, Y7, Y7
+	VPMULUDQ     Y3, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPADDQ       Y5, Y2, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 	ADDQ         CX, AX
 
 done:
-	VPERM2F128   $0x01, Y2, Y2, Y5
-	VPADDQ       Y5, Y2, Y5
-	VPSHUFD      $0x4e, Y5, Y6
-	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD (DI), Y6
-	VPADDQ       Y6, Y5, Y5
-	VMOVSD       X5, (DI)
+	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPADDQ       Y0, Y2, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VBROADCASTSD (DI), Y1
+	VPADDQ       Y1, Y0, Y0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -667,31 +667,31 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
-	VMOVUPD.Z    (SI)(AX*8), K1, Z4
-	VPADDQ       Z0, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPMULLQ      Z2, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPADDQ       Z4, Z1, Z4
-	VPBLENDMQ    Z4, Z1, K1, Z1
+	VMOVUPD      count64_0to7<>+0(SB), Z3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPQ       $0x01, Z4, Z3, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z3
+	VPADDQ       Z0, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPMULLQ      Z2, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPADDQ       Z3, Z1, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
 	ADDQ         CX, AX
 
 done:
-	VSHUFF64X2   $0x4e, Z1, Z1, Z4
-	VPADDQ       Z4, Z1, Z4
-	VSHUFF64X2   $0xb1, Z4, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VPSHUFD      $0x4e, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VBROADCASTSD (DI), Z5
-	VPADDQ       Z5, Z4, Z4
-	VMOVSD       X4, (DI)
+	VSHUFF64X2   $0x4e, Z1, Z1, Z0
+	VPADDQ       Z0, Z1, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSHUFD      $0x4e, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VBROADCASTSD (DI), Z2
+	VPADDQ       Z2, Z0, Z0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -716,8 +716,8 @@ TEXT ·goparFloat32GridSIMD4AVX2(SB), $128-48
 	VPMULUDQ     Y6, Y7, Y6
 	VPADDQ       Y6, Y5, Y5
 	VBROADCASTSD x0+32(FP), Y6
-	VPADDQ       Y6, Y5, Y1
-	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y0
+	VPADDQ       Y6, Y5, Y0
+	VBROADCASTSD bits64_9e3779b97f4a7c15<>+0(SB), Y1
 	VBROADCASTSD bits64_9e3779b9<>+0(SB), Y3
 	VBROADCASTSD bits64_78dde6e5fd29f054<>+0(SB), Y4
 	MOVQ         to+8(FP), CX
@@ -728,12 +728,12 @@ TEXT ·goparFloat32GridSIMD4AVX2(SB), $128-48
 unrolled:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -741,15 +741,15 @@ unrolled:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y5
-	VPADDQ    Y4, Y1, Y6
+	VPADDQ    Y4, Y0, Y6
 	VMOVUPS   16(SI)(AX*4), X7
 	VPMOVZXDQ X7, Y7
 	VPADDQ    Y6, Y7, Y7
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
-	VPMULUDQ  Y0, Y7, Y8
+	VPMULUDQ  Y1, Y7, Y8
 	VPSRLQ    $0x20, Y7, Y9
-	VPMULUDQ  Y0, Y9, Y9
+	VPMULUDQ  Y1, Y9, Y9
 	VPMULUDQ  Y3, Y7, Y7
 	VPADDQ    Y7, Y9, Y7
 	VPSLLQ    $0x20, Y7, Y7
@@ -757,7 +757,7 @@ unrolled:
 	VPSRLQ    $0x20, Y7, Y8
 	VPXOR     Y8, Y7, Y7
 	VPADDQ    Y7, Y5, Y2
-	VPADDQ    Y4, Y6, Y1
+	VPADDQ    Y4, Y6, Y0
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       unrolled
@@ -771,12 +771,12 @@ rest:
 single:
 	VMOVUPS   (SI)(AX*4), X5
 	VPMOVZXDQ X5, Y5
-	VPADDQ    Y1, Y5, Y5
+	VPADDQ    Y0, Y5, Y5
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
-	VPMULUDQ  Y0, Y5, Y6
+	VPMULUDQ  Y1, Y5, Y6
 	VPSRLQ    $0x20, Y5, Y7
-	VPMULUDQ  Y0, Y7, Y7
+	VPMULUDQ  Y1, Y7, Y7
 	VPMULUDQ  Y3, Y5, Y5
 	VPADDQ    Y5, Y7, Y5
 	VPSLLQ    $0x20, Y5, Y5
@@ -784,7 +784,7 @@ single:
 	VPSRLQ    $0x20, Y5, Y6
 	VPXOR     Y6, Y5, Y5
 	VPADDQ    Y5, Y2, Y2
-	VPADDQ    Y4, Y1, Y1
+	VPADDQ    Y4, Y0, Y0
 	ADDQ      $0x04, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -793,38 +793,38 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y5
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     Y5, Y6, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VSHUFPS      $0x88, X6, X5, X6
-	VMASKMOVPS   (SI)(AX*4), X6, X6
-	VPMOVZXDQ    X6, Y6
-	VPADDQ       Y1, Y6, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPMULUDQ     Y0, Y6, Y7
-	VPSRLQ       $0x20, Y6, Y8
-	VPMULUDQ     Y0, Y8, Y8
-	VPMULUDQ     Y3, Y6, Y6
-	VPADDQ       Y6, Y8, Y6
-	VPSLLQ       $0x20, Y6, Y6
-	VPADDQ       Y6, Y7, Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPXOR        Y7, Y6, Y6
-	VPADDQ       Y6, Y2, Y6
-	VBLENDVPD    Y5, Y6, Y2, Y2
+	VMOVUPD      count64_0to3<>+0(SB), Y4
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     Y4, Y5, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VSHUFPS      $0x88, X5, X4, X5
+	VMASKMOVPS   (SI)(AX*4), X5, X5
+	VPMOVZXDQ    X5, Y5
+	VPADDQ       Y0, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPMULUDQ     Y1, Y5, Y6
+	VPSRLQ       $0x20, Y5, Y7
+	VPMULUDQ     Y1, Y7, Y7
+	VPMULUDQ     Y3, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPXOR        Y6, Y5, Y5
+	VPADDQ       Y5, Y2, Y5
+	VBLENDVPD    Y4, Y5, Y2, Y2
 	ADDQ         CX, AX
 
 done:
-	VPERM2F128   $0x01, Y2, Y2, Y5
-	VPADDQ       Y5, Y2, Y5
-	VPSHUFD      $0x4e, Y5, Y6
-	VPADDQ       Y6, Y5, Y5
-	VBROADCASTSD (DI), Y6
-	VPADDQ       Y6, Y5, Y5
-	VMOVSD       X5, (DI)
+	VPERM2F128   $0x01, Y2, Y2, Y0
+	VPADDQ       Y0, Y2, Y0
+	VPSHUFD      $0x4e, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VBROADCASTSD (DI), Y1
+	VPADDQ       Y1, Y0, Y0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -900,32 +900,32 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
-	VMOVUPS.Z    (SI)(AX*4), K1, Y4
-	VPMOVZXDQ    Y4, Z4
-	VPADDQ       Z0, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPMULLQ      Z2, Z4, Z4
-	VPSRLQ       $0x20, Z4, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPADDQ       Z4, Z1, Z4
-	VPBLENDMQ    Z4, Z1, K1, Z1
+	VMOVUPD      count64_0to7<>+0(SB), Z3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPQ       $0x01, Z4, Z3, K1
+	VMOVUPS.Z    (SI)(AX*4), K1, Y3
+	VPMOVZXDQ    Y3, Z3
+	VPADDQ       Z0, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPMULLQ      Z2, Z3, Z3
+	VPSRLQ       $0x20, Z3, Z4
+	VPXORQ       Z4, Z3, Z3
+	VPADDQ       Z3, Z1, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
 	ADDQ         CX, AX
 
 done:
-	VSHUFF64X2   $0x4e, Z1, Z1, Z4
-	VPADDQ       Z4, Z1, Z4
-	VSHUFF64X2   $0xb1, Z4, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VPSHUFD      $0x4e, Z4, Z5
-	VPADDQ       Z5, Z4, Z4
-	VBROADCASTSD (DI), Z5
-	VPADDQ       Z5, Z4, Z4
-	VMOVSD       X4, (DI)
+	VSHUFF64X2   $0x4e, Z1, Z1, Z0
+	VPADDQ       Z0, Z1, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VPSHUFD      $0x4e, Z0, Z2
+	VPADDQ       Z2, Z0, Z0
+	VBROADCASTSD (DI), Z2
+	VPADDQ       Z2, Z0, Z0
+	VMOVSD       X0, (DI)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET

@@ -33,6 +33,9 @@ func goparNewGridsSIMD1(count int, a []float32, b []float32, j int, i int) int {
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparNewGridsSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), t3)
 		} else {
@@ -67,6 +70,9 @@ func goparRelaxSIMD2(count int, b []float32, a []float32, j int, total float32) 
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p2))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparRelaxSIMD2AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total))
 		} else {
@@ -105,6 +111,9 @@ func goparRelaxSIMD3(count int, a []float32, a2 []float32, a3 []float32, b []flo
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p4))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparRelaxSIMD3AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4))
 		} else {

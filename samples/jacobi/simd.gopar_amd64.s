@@ -14,31 +14,31 @@ TEXT ·goparNewGridsSIMD1AVX2(SB), $128-48
 	VPBROADCASTD X4, Y4
 	VPADDD       Y4, Y3, Y3
 	VBROADCASTSS x0+32(FP), Y4
-	VPADDD       Y4, Y3, Y2
-	VBROADCASTSS bits32_0<>+0(SB), Y0
-	VBROADCASTSS bits32_8<>+0(SB), Y1
+	VPADDD       Y4, Y3, Y0
+	VBROADCASTSS bits32_0<>+0(SB), Y1
+	VBROADCASTSS bits32_8<>+0(SB), Y2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS   Y0, (SI)(AX*4)
-	VCVTDQ2PS Y2, Y3
+	VMOVUPS   Y1, (SI)(AX*4)
+	VCVTDQ2PS Y0, Y3
 	VMOVUPS   Y3, (DI)(AX*4)
-	VPADDD    Y1, Y2, Y3
-	VMOVUPS   Y0, 32(SI)(AX*4)
+	VPADDD    Y2, Y0, Y3
+	VMOVUPS   Y1, 32(SI)(AX*4)
 	VCVTDQ2PS Y3, Y4
 	VMOVUPS   Y4, 32(DI)(AX*4)
-	VPADDD    Y1, Y3, Y3
-	VMOVUPS   Y0, 64(SI)(AX*4)
+	VPADDD    Y2, Y3, Y3
+	VMOVUPS   Y1, 64(SI)(AX*4)
 	VCVTDQ2PS Y3, Y4
 	VMOVUPS   Y4, 64(DI)(AX*4)
-	VPADDD    Y1, Y3, Y3
-	VMOVUPS   Y0, 96(SI)(AX*4)
+	VPADDD    Y2, Y3, Y3
+	VMOVUPS   Y1, 96(SI)(AX*4)
 	VCVTDQ2PS Y3, Y4
 	VMOVUPS   Y4, 96(DI)(AX*4)
-	VPADDD    Y1, Y3, Y2
+	VPADDD    Y2, Y3, Y0
 	ADDQ      $0x20, AX
 	CMPQ      AX, CX
 	JLE       unrolled
@@ -50,10 +50,10 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS   Y0, (SI)(AX*4)
-	VCVTDQ2PS Y2, Y3
+	VMOVUPS   Y1, (SI)(AX*4)
+	VCVTDQ2PS Y0, Y3
 	VMOVUPS   Y3, (DI)(AX*4)
-	VPADDD    Y1, Y2, Y2
+	VPADDD    Y2, Y0, Y0
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -62,13 +62,13 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPS      count32_0to7<>+0(SB), Y3
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y3, Y4, Y3
-	VMASKMOVPS   Y0, Y3, (SI)(AX*4)
-	VCVTDQ2PS    Y2, Y4
-	VMASKMOVPS   Y4, Y3, (DI)(AX*4)
+	VMOVUPS      count32_0to7<>+0(SB), Y2
+	VMOVQ        CX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     Y2, Y3, Y2
+	VMASKMOVPS   Y1, Y2, (SI)(AX*4)
+	VCVTDQ2PS    Y0, Y3
+	VMASKMOVPS   Y3, Y2, (DI)(AX*4)
 	ADDQ         CX, AX
 
 done:
@@ -86,31 +86,31 @@ TEXT ·goparNewGridsSIMD1AVX512(SB), $128-48
 	VPBROADCASTD X4, Z4
 	VPADDD       Z4, Z3, Z3
 	VBROADCASTSS x0+32(FP), Z4
-	VPADDD       Z4, Z3, Z2
-	VBROADCASTSS bits32_0<>+0(SB), Z0
-	VBROADCASTSS bits32_10<>+0(SB), Z1
+	VPADDD       Z4, Z3, Z0
+	VBROADCASTSS bits32_0<>+0(SB), Z1
+	VBROADCASTSS bits32_10<>+0(SB), Z2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x40, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS   Z0, (SI)(AX*4)
-	VCVTDQ2PS Z2, Z3
+	VMOVUPS   Z1, (SI)(AX*4)
+	VCVTDQ2PS Z0, Z3
 	VMOVUPS   Z3, (DI)(AX*4)
-	VPADDD    Z1, Z2, Z3
-	VMOVUPS   Z0, 64(SI)(AX*4)
+	VPADDD    Z2, Z0, Z3
+	VMOVUPS   Z1, 64(SI)(AX*4)
 	VCVTDQ2PS Z3, Z4
 	VMOVUPS   Z4, 64(DI)(AX*4)
-	VPADDD    Z1, Z3, Z3
-	VMOVUPS   Z0, 128(SI)(AX*4)
+	VPADDD    Z2, Z3, Z3
+	VMOVUPS   Z1, 128(SI)(AX*4)
 	VCVTDQ2PS Z3, Z4
 	VMOVUPS   Z4, 128(DI)(AX*4)
-	VPADDD    Z1, Z3, Z3
-	VMOVUPS   Z0, 192(SI)(AX*4)
+	VPADDD    Z2, Z3, Z3
+	VMOVUPS   Z1, 192(SI)(AX*4)
 	VCVTDQ2PS Z3, Z4
 	VMOVUPS   Z4, 192(DI)(AX*4)
-	VPADDD    Z1, Z3, Z2
+	VPADDD    Z2, Z3, Z0
 	ADDQ      $0x40, AX
 	CMPQ      AX, CX
 	JLE       unrolled
@@ -122,10 +122,10 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS   Z0, (SI)(AX*4)
-	VCVTDQ2PS Z2, Z3
+	VMOVUPS   Z1, (SI)(AX*4)
+	VCVTDQ2PS Z0, Z3
 	VMOVUPS   Z3, (DI)(AX*4)
-	VPADDD    Z1, Z2, Z2
+	VPADDD    Z2, Z0, Z0
 	ADDQ      $0x10, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -134,13 +134,13 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPS      count32_0to15<>+0(SB), Z3
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Z4
-	VPCMPD       $0x01, Z4, Z3, K1
-	VMOVUPS      Z0, K1, (SI)(AX*4)
-	VCVTDQ2PS    Z2, Z3
-	VMOVUPS      Z3, K1, (DI)(AX*4)
+	VMOVUPS      count32_0to15<>+0(SB), Z2
+	VMOVQ        CX, X3
+	VPBROADCASTD X3, Z3
+	VPCMPD       $0x01, Z3, Z2, K1
+	VMOVUPS      Z1, K1, (SI)(AX*4)
+	VCVTDQ2PS    Z0, Z2
+	VMOVUPS      Z2, K1, (DI)(AX*4)
 	ADDQ         CX, AX
 
 done:
@@ -213,21 +213,21 @@ tail:
 	ADDQ         CX, AX
 
 done:
-	VBROADCASTSS bits32_80000000<>+0(SB), Y2
-	VBROADCASTSS (R8), Y3
-	VXORPS       Y3, Y2, Y3
-	VPERM2F128   $0x01, Y0, Y0, Y4
-	VPMAXSD      Y4, Y0, Y4
-	VPSHUFD      $0x4e, Y4, Y5
-	VPMAXSD      Y5, Y4, Y4
-	VPSHUFD      $0xb1, Y4, Y5
-	VPMAXSD      Y5, Y4, Y4
-	VXORPS       Y2, Y4, Y4
-	VMINPS       Y4, Y3, Y5
-	VMINPS       Y3, Y4, Y3
-	VORPS        Y3, Y5, Y3
-	VXORPS       Y2, Y3, Y2
-	VMOVSS       X2, (R8)
+	VBROADCASTSS bits32_80000000<>+0(SB), Y1
+	VBROADCASTSS (R8), Y2
+	VXORPS       Y2, Y1, Y2
+	VPERM2F128   $0x01, Y0, Y0, Y3
+	VPMAXSD      Y3, Y0, Y3
+	VPSHUFD      $0x4e, Y3, Y4
+	VPMAXSD      Y4, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y4
+	VPMAXSD      Y4, Y3, Y3
+	VXORPS       Y1, Y3, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y2
+	VORPS        Y2, Y4, Y2
+	VXORPS       Y1, Y2, Y1
+	VMOVSS       X1, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -297,23 +297,23 @@ tail:
 	ADDQ         CX, AX
 
 done:
-	VBROADCASTSS bits32_80000000<>+0(SB), Z2
-	VBROADCASTSS (R8), Z3
-	VXORPS       Z3, Z2, Z3
-	VSHUFF64X2   $0x4e, Z0, Z0, Z4
-	VPMAXSD      Z4, Z0, Z4
-	VSHUFF64X2   $0xb1, Z4, Z4, Z5
-	VPMAXSD      Z5, Z4, Z4
-	VPSHUFD      $0x4e, Z4, Z5
-	VPMAXSD      Z5, Z4, Z4
-	VPSHUFD      $0xb1, Z4, Z5
-	VPMAXSD      Z5, Z4, Z4
-	VXORPS       Z2, Z4, Z4
-	VMINPS       Z4, Z3, Z5
-	VMINPS       Z3, Z4, Z3
-	VORPS        Z3, Z5, Z3
-	VXORPS       Z2, Z3, Z2
-	VMOVSS       X2, (R8)
+	VBROADCASTSS bits32_80000000<>+0(SB), Z1
+	VBROADCASTSS (R8), Z2
+	VXORPS       Z2, Z1, Z2
+	VSHUFF64X2   $0x4e, Z0, Z0, Z3
+	VPMAXSD      Z3, Z0, Z3
+	VSHUFF64X2   $0xb1, Z3, Z3, Z4
+	VPMAXSD      Z4, Z3, Z3
+	VPSHUFD      $0x4e, Z3, Z4
+	VPMAXSD      Z4, Z3, Z3
+	VPSHUFD      $0xb1, Z3, Z4
+	VPMAXSD      Z4, Z3, Z3
+	VXORPS       Z1, Z3, Z3
+	VMINPS       Z3, Z2, Z4
+	VMINPS       Z2, Z3, Z2
+	VORPS        Z2, Z4, Z2
+	VXORPS       Z1, Z2, Z1
+	VMOVSS       X1, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET

@@ -68,6 +68,155 @@ KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL f64 *left_panels, LOCAL f64 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceF64 a_ = {(GLOBAL f64 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF64 c_ = {(GLOBAL f64 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	f64 sum2_[4][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0.0;
+		}
+	}
+	f64 fetched_[2] = {0};
+	f64 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 2) + THREAD / 8)[0 * (16 * height + 2) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 2) + THREAD % 32)[0 * (16 * width + 2) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				f64 left_[4];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 2) + y * 2)[d * (16 * height + 2) + m / 2 * 32 + m % 2];
+				}
+				f64 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 2) + x * 2)[d * (16 * width + 2) + n / 2 * 32 + n % 2];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				f64 left_[4];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 2) + y * 2)[d * (16 * height + 2) + m / 2 * 32 + m % 2];
+				}
+				f64 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 2) + x * 2)[d * (16 * width + 2) + n / 2 * 32 + n % 2];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 2 + m / 2 * 32 + m % 2;
+			u64 column_ = firstColumn_ + x * 2 + n / 2 * 32 + n % 2;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(1) goparMultiplyLoop1Tiles64x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f64 left_panels[2 * 8 * (16 * 4 + 2)];
+	SHARED ALIGNED f64 right_panels[2 * 8 * (16 * 8 + 2)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyLoop1Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f64 left_panels[2 * 8 * (16 * 4 + 2)];
+	SHARED ALIGNED f64 right_panels[2 * 8 * (16 * 4 + 2)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
+}
 `
 
 // goparMultiplyKernel1Float32 runs the loop at matmul.go:31.
@@ -133,6 +282,155 @@ KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 
 KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
+}
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL f32 *left_panels, LOCAL f32 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceF32 a_ = {(GLOBAL f32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF32 b_ = {(GLOBAL f32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF32 c_ = {(GLOBAL f32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	f32 sum2_[8][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0.0f;
+		}
+	}
+	f32 fetched_[4] = {0};
+	f32 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 4) + THREAD / 8)[0 * (16 * height + 4) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 4) + THREAD % 32)[0 * (16 * width + 4) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				f32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				f32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				f32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				f32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 4 + m / 4 * 64 + m % 4;
+			u64 column_ = firstColumn_ + x * 4 + n / 4 * 64 + n % 4;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(2) goparMultiplyLoop1Tiles128x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f32 left_panels[2 * 8 * (16 * 8 + 4)];
+	SHARED ALIGNED f32 right_panels[2 * 8 * (16 * 8 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 8, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyLoop1Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f32 left_panels[2 * 8 * (16 * 4 + 4)];
+	SHARED ALIGNED f32 right_panels[2 * 8 * (16 * 4 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
 }
 `
 
@@ -200,6 +498,155 @@ KERNEL void goparMultiplyLoop1(PARAMETERS(RESTRICT)) {
 KERNEL void goparMultiplyLoop1General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL u32 *left_panels, LOCAL u32 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceU32 a_ = {(GLOBAL u32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceU32 b_ = {(GLOBAL u32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceU32 c_ = {(GLOBAL u32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	u32 sum2_[8][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0;
+		}
+	}
+	u32 fetched_[4] = {0};
+	u32 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 4) + THREAD / 8)[0 * (16 * height + 4) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 4) + THREAD % 32)[0 * (16 * width + 4) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				u32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				u32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				u32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				u32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 4 + m / 4 * 64 + m % 4;
+			u64 column_ = firstColumn_ + x * 4 + n / 4 * 64 + n % 4;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(2) goparMultiplyLoop1Tiles128x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED u32 left_panels[2 * 8 * (16 * 8 + 4)];
+	SHARED ALIGNED u32 right_panels[2 * 8 * (16 * 8 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 8, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyLoop1Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED u32 left_panels[2 * 8 * (16 * 4 + 4)];
+	SHARED ALIGNED u32 right_panels[2 * 8 * (16 * 4 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
+}
 `
 
 // goparMultiplyFusedKernel2Float64 runs the loop at matmul.go:48.
@@ -265,6 +712,155 @@ KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
 
 KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
+}
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL f64 *left_panels, LOCAL f64 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceF64 a_ = {(GLOBAL f64 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF64 c_ = {(GLOBAL f64 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	f64 sum2_[4][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0.0;
+		}
+	}
+	f64 fetched_[2] = {0};
+	f64 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 2) + THREAD / 8)[0 * (16 * height + 2) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 2) + THREAD % 32)[0 * (16 * width + 2) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				f64 left_[4];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 2) + y * 2)[d * (16 * height + 2) + m / 2 * 32 + m % 2];
+				}
+				f64 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 2) + x * 2)[d * (16 * width + 2) + n / 2 * 32 + n % 2];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = fma(left_[m], right_[n], sum2_[m][n]);
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				f64 left_[4];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 2) + y * 2)[d * (16 * height + 2) + m / 2 * 32 + m % 2];
+				}
+				f64 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 2) + x * 2)[d * (16 * width + 2) + n / 2 * 32 + n % 2];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = fma(left_[m], right_[n], sum2_[m][n]);
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 2 + m / 2 * 32 + m % 2;
+			u64 column_ = firstColumn_ + x * 2 + n / 2 * 32 + n % 2;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(1) goparMultiplyFusedLoop2Tiles64x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f64 left_panels[2 * 8 * (16 * 4 + 2)];
+	SHARED ALIGNED f64 right_panels[2 * 8 * (16 * 8 + 2)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyFusedLoop2Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f64 left_panels[2 * 8 * (16 * 4 + 2)];
+	SHARED ALIGNED f64 right_panels[2 * 8 * (16 * 4 + 2)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
 }
 `
 
@@ -332,6 +928,155 @@ KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
 KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL f32 *left_panels, LOCAL f32 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceF32 a_ = {(GLOBAL f32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceF32 b_ = {(GLOBAL f32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceF32 c_ = {(GLOBAL f32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	f32 sum2_[8][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0.0f;
+		}
+	}
+	f32 fetched_[4] = {0};
+	f32 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 4) + THREAD / 8)[0 * (16 * height + 4) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 4) + THREAD % 32)[0 * (16 * width + 4) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				f32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				f32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = fmaf(left_[m], right_[n], sum2_[m][n]);
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				f32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				f32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = fmaf(left_[m], right_[n], sum2_[m][n]);
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 4 + m / 4 * 64 + m % 4;
+			u64 column_ = firstColumn_ + x * 4 + n / 4 * 64 + n % 4;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(2) goparMultiplyFusedLoop2Tiles128x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f32 left_panels[2 * 8 * (16 * 8 + 4)];
+	SHARED ALIGNED f32 right_panels[2 * 8 * (16 * 8 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 8, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyFusedLoop2Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED f32 left_panels[2 * 8 * (16 * 4 + 4)];
+	SHARED ALIGNED f32 right_panels[2 * 8 * (16 * 4 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
+}
 `
 
 // goparMultiplyFusedKernel2Int32 runs the loop at matmul.go:48.
@@ -398,6 +1143,155 @@ KERNEL void goparMultiplyFusedLoop2(PARAMETERS(RESTRICT)) {
 KERNEL void goparMultiplyFusedLoop2General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
+
+// Runs a tile of 16 * height rows and 16 * width columns.
+DEVICE void tiles(PARAMETERS(), u64 origin, u64 columns, LOCAL u32 *left_panels, LOCAL u32 *right_panels, const u32 height, const u32 width) {
+	u64 n_ = n_bits;
+	SliceU32 a_ = {(GLOBAL u32 *)(a_buffer + a_offset), a_len, a_len};
+	SliceU32 b_ = {(GLOBAL u32 *)(b_buffer + b_offset), b_len, b_len};
+	SliceU32 c_ = {(GLOBAL u32 *)(c_buffer + c_offset), c_len, c_len};
+	const u32 tileRows = 16 * height, tileColumns = 16 * width, across = (u32)((columns + tileColumns - 1) / tileColumns);
+	const u64 ownRow = (u64)(BLOCK / across) * tileRows, ownColumn = origin + (u64)(BLOCK % across) * tileColumns;
+	u64 firstRow_ = minI64(ownRow, count0 - tileRows);
+	u64 firstColumn_ = minI64(ownColumn, origin + columns - tileColumns);
+	u64 lastRow_ = firstRow_ + tileRows - 1;
+	u64 lastColumn_ = firstColumn_ + tileColumns - 1;
+	if (!(0 <= (i64)lastColumn_ && (i64)firstColumn_ < (i64)n_)) return;
+	const u32 y = THREAD / 64 * 4 + THREAD / 8 % 4, x = THREAD / 32 % 2 * 8 + THREAD % 8;
+	u32 sum2_[8][8] = {0};
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			sum2_[m][n] = 0;
+		}
+	}
+	u32 fetched_[4] = {0};
+	u32 fetched2_[4] = {0};
+	u64 reached = 0;
+	const u64 end = n_;
+	i32 remaining = (i64)reached < (i64)end ? (i32)(end - reached) : 0;
+	u32 turn = 0;
+	u64 cursor_ = (firstRow_ + THREAD / 8) * n_ + (reached + THREAD % 8);
+	u64 cursor2_ = (firstColumn_ + THREAD % 32) + (reached + THREAD / 32) * n_;
+	if ((i32)(THREAD % 8) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD % 8;
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+			u64 distance_ = 32 * q;
+			fetched_[q] = a_.at[cursor_ + distance_ * n_];
+		}
+	}
+	cursor_ += 8;
+	if ((i32)(THREAD / 32) < remaining - 0) {
+		u64 depth_ = reached + 0 + THREAD / 32;
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+			u64 distance2_ = 32 * q;
+			fetched2_[q] = b_.at[cursor2_ + distance2_];
+		}
+	}
+	cursor2_ += n_ * 8;
+	for (; remaining > 0; remaining -= 8, reached += 8, turn ^= 8) {
+		#pragma unroll
+		for (u32 q = 0; q < height / 2; q++) {
+			(left_panels + (turn + THREAD % 8) * (16 * height + 4) + THREAD / 8)[0 * (16 * height + 4) + 32 * q] = fetched_[q];
+		}
+		#pragma unroll
+		for (u32 q = 0; q < width / 2; q++) {
+			(right_panels + (turn + THREAD / 32) * (16 * width + 4) + THREAD % 32)[0 * (16 * width + 4) + 32 * q] = fetched2_[q];
+		}
+		BARRIER;
+		if ((i32)(THREAD % 8) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD % 8;
+			#pragma unroll
+			for (u32 q = 0; q < height / 2; q++) {
+				u64 row_ = firstRow_ + THREAD / 8 + 32 * q;
+				u64 distance_ = 32 * q;
+				fetched_[q] = a_.at[cursor_ + distance_ * n_];
+			}
+		}
+		cursor_ += 8;
+		if ((i32)(THREAD / 32) < remaining - 8) {
+			u64 depth_ = reached + 8 + THREAD / 32;
+			#pragma unroll
+			for (u32 q = 0; q < width / 2; q++) {
+				u64 column_ = firstColumn_ + THREAD % 32 + 32 * q;
+				u64 distance2_ = 32 * q;
+				fetched2_[q] = b_.at[cursor2_ + distance2_];
+			}
+		}
+		cursor2_ += n_ * 8;
+		if (remaining >= 8) {
+			#pragma unroll
+			for (u32 d = 0; d < 8; d++) {
+				u32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				u32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		} else {
+			#pragma unroll 1
+			for (u32 d = 0; d < minU32(remaining, 8); d++) {
+				u32 left_[8];
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					left_[m] = (left_panels + (turn + 0) * (16 * height + 4) + y * 4)[d * (16 * height + 4) + m / 4 * 64 + m % 4];
+				}
+				u32 right_[8];
+				#pragma unroll
+				for (u32 n = 0; n < width; n++) {
+					right_[n] = (right_panels + (turn + 0) * (16 * width + 4) + x * 4)[d * (16 * width + 4) + n / 4 * 64 + n % 4];
+				}
+				#pragma unroll
+				for (u32 m = 0; m < height; m++) {
+					#pragma unroll
+					for (u32 n = 0; n < width; n++) {
+						sum2_[m][n] = sum2_[m][n] + left_[m] * right_[n];
+					}
+				}
+			}
+		}
+	}
+	#pragma unroll
+	for (u32 m = 0; m < height; m++) {
+		#pragma unroll
+		for (u32 n = 0; n < width; n++) {
+			u64 row_ = firstRow_ + y * 4 + m / 4 * 64 + m % 4;
+			u64 column_ = firstColumn_ + x * 4 + n / 4 * 64 + n % 4;
+			if (row_ >= ownRow && (i64)column_ >= (i64)ownColumn && 0 <= (i64)column_ && (i64)column_ < (i64)n_) {
+				c_.at[row_ * n_ + column_] = sum2_[m][n];
+			}
+		}
+	}
+}
+
+KERNEL void RESIDENT(2) goparMultiplyFusedLoop2Tiles128x128(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED u32 left_panels[2 * 8 * (16 * 8 + 4)];
+	SHARED ALIGNED u32 right_panels[2 * 8 * (16 * 8 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 8, 8);
+}
+
+KERNEL void RESIDENT(2) goparMultiplyFusedLoop2Tiles64x64(PARAMETERS(RESTRICT), u64 origin, u64 columns) {
+	SHARED ALIGNED u32 left_panels[2 * 8 * (16 * 4 + 4)];
+	SHARED ALIGNED u32 right_panels[2 * 8 * (16 * 4 + 4)];
+	tiles(ARGUMENTS, origin, columns, left_panels, right_panels, 4, 4);
+}
 `
 
 // goparCUDAPrelude comes before a kernel that CUDA compiles.
@@ -408,6 +1302,8 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
+#define ALIGNED __align__(16)
+#define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
@@ -461,6 +1357,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
+#define ALIGNED __attribute__((aligned(16)))
+#define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
@@ -533,7 +1431,8 @@ const goparCommonPrelude = `
 
 // A team of fewer than 32 makes its lanes in passes, in the order in which the fold by halves pairs them.
 // As in counting, a pass's sum takes in those that wait at the low bits of its number, and waits at the next.
-#define FIRST_LANE(pass) ((pass & 1) << 4 | (pass & 2) << 2 | (pass & 4) | (pass & 8) >> 2 | (pass & 16) >> 4)
+// Its first lane is that number's 5 bits reversed: by a table, since Oclgrind cannot run what LLVM makes of shifts.
+#define FIRST_LANE(pass) (((u64)0xf7b3d591e6a2c480 >> 4 * (pass % 16) & 15) * 2 + pass / 16)
 #define PASS_SUMS(T, sum) T sum = 0, sum##0 = 0, sum##1 = 0, sum##2 = 0, sum##3 = 0, sum##4 = 0;
 #define CARRY(bit, sum, op, further) if (pass >> bit & 1) { sum = sum##bit op sum; further } else sum##bit = sum;
 #define FOLD_PASS(sum, op) CARRY(0, sum, op, CARRY(1, sum, op, CARRY(2, sum, op, CARRY(3, sum, op, CARRY(4, sum, op, )))))

@@ -120,140 +120,185 @@ func multiply[T number](c, a, b []T, n int) {
 			// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line matmul.go:31
 			goparN := gopar.Count(0, n)
-			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))
-			var goparCall *gopar.Call
-			if !goparSession.Small(goparWork) {
-				type goparLoop struct{}
-				goparCall = gopar.Start(goparLoop{}, "matmul.go:31", goparN, goparWork)
-				goparCall.Collapse()
-				if goparN > 0 {
-					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, n).Plus(1, n)))
-					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
-				}
-			}
-			goparLaunched := false
-			if gopar.Devices {
-				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-				goparVariant, goparKernel := 0, gopar.Kernel{}
-				switch {
-				case gopar.KindOf[T]() == "float64":
-					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float64, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float64, Name: "goparMultiplyLoop1", Float64: true}
-				case gopar.KindOf[T]() == "float32":
-					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float32, Name: "goparMultiplyLoop1", Float32: true}
-				case gopar.KindOf[T]() == "int32":
-					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Int32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Int32, Name: "goparMultiplyLoop1"}
-				}
-				if goparVariant == 1 {
-					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-						gopar.Pass(goparLaunch, goparN)
-						gopar.Pass(goparLaunch, n)
-						goparLaunch.Slice(gopar.Elements(a))
-						gopar.Pass(goparLaunch, len(a))
-						goparLaunch.Slice(gopar.Elements(b))
-						gopar.Pass(goparLaunch, len(b))
-						goparLaunch.Slice(gopar.Elements(c))
-						gopar.Pass(goparLaunch, len(c))
-						goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
-						goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
-						goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
-						goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
-						goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
-						goparLaunch.MayFail(!goparInBounds)
-						goparDisjoint := !goparLaunch.Overlaps()
-						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyLoop1General")
-						goparApart := goparBounded && goparDisjoint
-						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
-						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
-					}
-				} else {
-					goparSession.Surrender()
-				}
-			}
-			goparTiled := 0
-			if !goparLaunched && goparCall.Tileable() {
-				goparTiled = goparMultiplySIMD2(goparN, goparCall, a, b, c, n, 0)
-			}
-			if goparLaunched || goparTiled > 0 {
-				goparCall.End()
-			} else if goparCall.Parallel() {
-				goparNCell := gopar.Share(goparCall, n)
-				goparCCell := gopar.Share(goparCall, c)
-				goparACell := gopar.Share(goparCall, a)
-				goparBCell := gopar.Share(goparCall, b)
-				if goparCall.Unbound() {
-					goparCall.Bind(func(goparTask *gopar.Task) {
-						n := goparNCell.Value
-						c := goparCCell.Value
-						a := goparACell.Value
-						b := goparBCell.Value
-						goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line matmul.go:31
-						for goparK := goparLo; goparK < goparHi; goparK++ {
-//line matmul.go:31
-							i := goparK
-							{
-//line matmul.go:32
-								goparCount := gopar.Count(0, n)
-								goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
-								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-								goparDone := 0
-								if goparTask.Long(goparHi_2-goparLo_2, 14) && goparApart {
-									goparDone = goparMultiplySIMD3(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
-									goparTask.Vectorised(goparDone)
-								}
-//line matmul.go:32
-								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line matmul.go:32
-									j := goparK_2
-									var sum T
-									for k := range n {
-										sum += a[i*n+k] * b[k*n+j]
-									}
-									c[i*n+j] = sum
-								}
-							}
-						}
-					})
-				}
-				if goparCall.Checking() {
-					goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
-				}
-//line matmul.go:31
-				goparCall.Run()
-//line matmul.go:31
-				goparCall.End()
-			} else {
+			if gopar.Few(int(float64(goparN)*(2+float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))), 600) && (!gopar.Devices || goparSession.Few(int(float64(goparN)*(2+float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))), 600)) {
 //line matmul.go:31
 				for i := range n {
-					{
-//line matmul.go:32
-						goparCount := gopar.Count(0, n)
-						goparDone := 0
-						if goparCount >= 14 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
-							goparDone = goparMultiplySIMD3(goparCount, c, a, b, i, n, 0)
+					for j := range n {
+						var sum T
+						for k := range n {
+							sum += a[i*n+k] * b[k*n+j]
 						}
-//line matmul.go:32
-						for goparK := goparDone; goparK < goparCount; goparK++ {
-//line matmul.go:32
-							j := goparK
-							var sum T
-							for k := range n {
-								sum += a[i*n+k] * b[k*n+j]
-							}
-							c[i*n+j] = sum
-						}
+						c[i*n+j] = sum
 					}
-//line matmul.go:39
 				}
-				goparCall.End()
+			} else {
+				goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.17))
+				var goparCall *gopar.Call
+				if !goparSession.Small(goparWork) {
+					type goparLoop struct{}
+					goparCall = gopar.Start(goparLoop{}, "matmul.go:31", goparN, goparWork)
+					goparCall.Collapse()
+					if goparN > 0 {
+						goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+							gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, n).Plus(1, n)))
+						goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+							gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
+					}
+				}
+				goparLaunched := false
+				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+					goparVariant, goparKernel := 0, gopar.Kernel{}
+					switch {
+					case gopar.KindOf[T]() == "float64":
+						goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float64, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float64, Name: "goparMultiplyLoop1", Float64: true}
+					case gopar.KindOf[T]() == "float32":
+						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Float32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Float32, Name: "goparMultiplyLoop1", Float32: true}
+					case gopar.KindOf[T]() == "int32":
+						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Int32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Int32, Name: "goparMultiplyLoop1"}
+					}
+					if goparVariant == 1 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							gopar.Pass(goparLaunch, n)
+							goparLaunch.Slice(gopar.Elements(a))
+							gopar.Pass(goparLaunch, len(a))
+							goparLaunch.Slice(gopar.Elements(b))
+							gopar.Pass(goparLaunch, len(b))
+							goparLaunch.Slice(gopar.Elements(c))
+							gopar.Pass(goparLaunch, len(c))
+							goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
+							goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+							goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
+							goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+							goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyLoop1General")
+							goparApart := goparBounded && goparDisjoint
+							goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+							if goparInBounds && goparDisjoint && n <= goparN*n && n <= len(a) && n <= n*n && n <= len(b) && n <= len(c) {
+								goparBlocks = goparLaunch.Tile(goparBlocks, goparN, 0, n, n,
+									gopar.TileShape{Entry: "goparMultiplyLoop1Tiles64x128", Rows: 64, Columns: 128},
+									gopar.TileShape{Entry: "goparMultiplyLoop1Tiles64x64", Rows: 64, Columns: 64})
+							}
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+						}
+					} else if goparVariant == 2 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							gopar.Pass(goparLaunch, n)
+							goparLaunch.Slice(gopar.Elements(a))
+							gopar.Pass(goparLaunch, len(a))
+							goparLaunch.Slice(gopar.Elements(b))
+							gopar.Pass(goparLaunch, len(b))
+							goparLaunch.Slice(gopar.Elements(c))
+							gopar.Pass(goparLaunch, len(c))
+							goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
+							goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+							goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
+							goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+							goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyLoop1General")
+							goparApart := goparBounded && goparDisjoint
+							goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+							if goparInBounds && goparDisjoint && n <= goparN*n && n <= len(a) && n <= n*n && n <= len(b) && n <= len(c) {
+								goparBlocks = goparLaunch.Tile(goparBlocks, goparN, 0, n, n,
+									gopar.TileShape{Entry: "goparMultiplyLoop1Tiles128x128", Rows: 128, Columns: 128},
+									gopar.TileShape{Entry: "goparMultiplyLoop1Tiles64x64", Rows: 64, Columns: 64})
+							}
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+						}
+					} else {
+						goparSession.Surrender()
+					}
+				}
+				goparTiled := 0
+				if !goparLaunched && goparCall.Tileable() {
+					goparTiled = goparMultiplySIMD2(goparN, goparCall, a, b, c, n, 0)
+				}
+				if goparLaunched || goparTiled > 0 {
+					goparCall.End()
+				} else if goparCall.Parallel() {
+					goparNCell := gopar.Share(goparCall, n)
+					goparCCell := gopar.Share(goparCall, c)
+					goparACell := gopar.Share(goparCall, a)
+					goparBCell := gopar.Share(goparCall, b)
+					if goparCall.Unbound() {
+						goparCall.Bind(func(goparTask *gopar.Task) {
+							n := goparNCell.Value
+							c := goparCCell.Value
+							a := goparACell.Value
+							b := goparBCell.Value
+							goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line matmul.go:31
+							for goparK := goparLo; goparK < goparHi; goparK++ {
+//line matmul.go:31
+								i := goparK
+								{
+//line matmul.go:32
+									goparCount := gopar.Count(0, n)
+									goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+										(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+											gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
+									goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+									goparDone := 0
+									if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(n, 0))*14) >= 600 || goparTask.Long(1, 2)) && goparApart {
+										goparDone = goparMultiplySIMD3(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
+										goparTask.Vectorised(goparDone)
+									}
+//line matmul.go:32
+									for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line matmul.go:32
+										j := goparK_2
+										var sum T
+										for k := range n {
+											sum += a[i*n+k] * b[k*n+j]
+										}
+										c[i*n+j] = sum
+									}
+								}
+							}
+						})
+					}
+					if goparCall.Checking() {
+						goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
+					}
+//line matmul.go:31
+					goparCall.Run()
+//line matmul.go:31
+					goparCall.End()
+				} else {
+//line matmul.go:31
+					for i := range n {
+						{
+//line matmul.go:32
+							goparCount := gopar.Count(0, n)
+							goparDone := 0
+							if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+								goparDone = goparMultiplySIMD3(goparCount, c, a, b, i, n, 0)
+							}
+//line matmul.go:32
+							for goparK := goparDone; goparK < goparCount; goparK++ {
+//line matmul.go:32
+								j := goparK
+								var sum T
+								for k := range n {
+									sum += a[i*n+k] * b[k*n+j]
+								}
+								c[i*n+j] = sum
+							}
+						}
+//line matmul.go:39
+					}
+					goparCall.End()
+				}
 			}
 		}
 //line matmul.go:40
@@ -298,9 +343,9 @@ func multiplyFused[T number](c, a, b []T, n int) {
 				case gopar.KindOf[T]() == "float64":
 					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Float64, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Float64, Name: "goparMultiplyFusedLoop2", Float64: true}
 				case gopar.KindOf[T]() == "float32":
-					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Float32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Float32, Name: "goparMultiplyFusedLoop2", Float32: true}
+					goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Float32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Float32, Name: "goparMultiplyFusedLoop2", Float32: true}
 				case gopar.KindOf[T]() == "int32":
-					goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Int32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Int32, Name: "goparMultiplyFusedLoop2"}
+					goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Int32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Int32, Name: "goparMultiplyFusedLoop2"}
 				}
 				if goparVariant == 1 {
 					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
@@ -323,6 +368,39 @@ func multiplyFused[T number](c, a, b []T, n int) {
 						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyFusedLoop2General")
 						goparApart := goparBounded && goparDisjoint
 						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+						if goparInBounds && goparDisjoint && n <= goparN*n && n <= len(a) && n <= n*n && n <= len(b) && n <= len(c) {
+							goparBlocks = goparLaunch.Tile(goparBlocks, goparN, 0, n, n,
+								gopar.TileShape{Entry: "goparMultiplyFusedLoop2Tiles64x128", Rows: 64, Columns: 128},
+								gopar.TileShape{Entry: "goparMultiplyFusedLoop2Tiles64x64", Rows: 64, Columns: 64})
+						}
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+					}
+				} else if goparVariant == 2 {
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						goparLaunch.Require(goparCall.Parallel())
+						gopar.Pass(goparLaunch, goparN)
+						gopar.Pass(goparLaunch, n)
+						goparLaunch.Slice(gopar.Elements(a))
+						gopar.Pass(goparLaunch, len(a))
+						goparLaunch.Slice(gopar.Elements(b))
+						gopar.Pass(goparLaunch, len(b))
+						goparLaunch.Slice(gopar.Elements(c))
+						gopar.Pass(goparLaunch, len(c))
+						goparBounded := gopar.Modest(28, n, goparN) && 0 <= n
+						goparLaunch.Reads(gopar.Elements(a).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparLaunch.Reads(gopar.Elements(b).Between(gopar.Within(goparBounded, 0, n*n-1)))
+						goparLaunch.Writes(gopar.Elements(c).Between(gopar.Within(goparBounded, 0, goparN*n-1)))
+						goparInBounds := goparBounded && goparN*n <= len(a) && n*n <= len(b) && goparN*n <= len(c)
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMultiplyFusedLoop2General")
+						goparApart := goparBounded && goparDisjoint
+						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, n), goparN)
+						if goparInBounds && goparDisjoint && n <= goparN*n && n <= len(a) && n <= n*n && n <= len(b) && n <= len(c) {
+							goparBlocks = goparLaunch.Tile(goparBlocks, goparN, 0, n, n,
+								gopar.TileShape{Entry: "goparMultiplyFusedLoop2Tiles128x128", Rows: 128, Columns: 128},
+								gopar.TileShape{Entry: "goparMultiplyFusedLoop2Tiles64x64", Rows: 64, Columns: 64})
+						}
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}
 				} else {
@@ -360,7 +438,7 @@ func multiplyFused[T number](c, a, b []T, n int) {
 										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
 								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
 								goparDone := 0
-								if goparTask.Long(goparHi_2-goparLo_2, 16) && goparApart {
+								if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(n, 0))*14) >= 600 || goparTask.Long(1, 2)) && goparApart {
 									goparDone = goparMultiplyFusedSIMD5(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
 									goparTask.Vectorised(goparDone)
 								}

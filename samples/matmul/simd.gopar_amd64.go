@@ -38,6 +38,9 @@ func goparNewInputsSIMD1[T interface{}](count int, a []T, b []T, i int, n int, j
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+				end = head
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparNewInputsSIMD1Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), x, x2)
 			} else {
@@ -63,6 +66,9 @@ func goparNewInputsSIMD1[T interface{}](count int, a []T, b []T, i int, n int, j
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head2 := -int(uintptr(goparUnsafe.Pointer(p3))) & 63 / 4; done == 0 && head2 > 0 && count >= 1024 {
+				end = head2
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparNewInputsSIMD1Float32AVX512(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x3, x4)
 			} else {
@@ -88,6 +94,9 @@ func goparNewInputsSIMD1[T interface{}](count int, a []T, b []T, i int, n int, j
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head3 := -int(uintptr(goparUnsafe.Pointer(p5))) & 63 / 4; done == 0 && head3 > 0 && count >= 1024 {
+				end = head3
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparNewInputsSIMD1Int32AVX512(done, end, goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), x5, x6)
 			} else {
@@ -135,7 +144,7 @@ func goparMultiplySIMD2[T interface{}](count int, call *gopar.Call, a []T, b []T
 			return 0
 		}
 		t3 := n * n
-		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) {
+		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) || count < 2 {
 			return 0
 		}
 		nest := goparTile.Nest{
@@ -173,7 +182,7 @@ func goparMultiplySIMD2[T interface{}](count int, call *gopar.Call, a []T, b []T
 			return 0
 		}
 		t6 := n * n
-		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) {
+		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) || count < 2 {
 			return 0
 		}
 		nest2 := goparTile.Nest{
@@ -211,7 +220,7 @@ func goparMultiplySIMD2[T interface{}](count int, call *gopar.Call, a []T, b []T
 			return 0
 		}
 		t9 := n * n
-		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) {
+		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) || count < 2 {
 			return 0
 		}
 		nest3 := goparTile.Nest{
@@ -477,7 +486,7 @@ func goparMultiplyFusedSIMD4[T interface{}](count int, call *gopar.Call, a []T, 
 			return 0
 		}
 		t3 := n * n
-		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) {
+		if !(t3-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t3 >= 0) || !(len(c)-t-n >= 0) || !(len(c)-t2-t >= 0) || count < 2 {
 			return 0
 		}
 		nest := goparTile.Nest{
@@ -515,7 +524,7 @@ func goparMultiplyFusedSIMD4[T interface{}](count int, call *gopar.Call, a []T, 
 			return 0
 		}
 		t6 := n * n
-		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) {
+		if !(t6-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t6 >= 0) || !(len(c)-t4-n >= 0) || !(len(c)-t5-t4 >= 0) || count < 2 {
 			return 0
 		}
 		nest2 := goparTile.Nest{
@@ -553,7 +562,7 @@ func goparMultiplyFusedSIMD4[T interface{}](count int, call *gopar.Call, a []T, 
 			return 0
 		}
 		t9 := n * n
-		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) {
+		if !(t9-n >= 0) || !(len(b)-n >= 0) || !(len(b)-t9 >= 0) || !(len(c)-t7-n >= 0) || !(len(c)-t8-t7 >= 0) || count < 2 {
 			return 0
 		}
 		nest3 := goparTile.Nest{

@@ -198,7 +198,7 @@ TEXT ·goparNewInputsSIMD1Float64AVX2(SB), $320-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x0+32(FP), Y10
-	VPADDQ       Y10, Y9, Y1
+	VPADDQ       Y10, Y9, Y0
 	VBROADCASTSD bits64_5<>+0(SB), Y9
 	VMOVUPD      count64_0to3<>+0(SB), Y10
 	VMOVQ        AX, X11
@@ -210,8 +210,8 @@ TEXT ·goparNewInputsSIMD1Float64AVX2(SB), $320-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x1+40(FP), Y10
-	VPADDQ       Y10, Y9, Y2
-	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VPADDQ       Y10, Y9, Y1
+	VBROADCASTSD bits64_0<>+0(SB), Y2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Y4
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Y5
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Y3
@@ -244,9 +244,9 @@ TEXT ·goparNewInputsSIMD1Float64AVX2(SB), $320-56
 	JGT          tail
 
 single:
-	VPSUBQ    Y1, Y0, Y9
-	VPCMPGTQ  Y1, Y0, Y10
-	VBLENDVPD Y10, Y9, Y1, Y9
+	VPSUBQ    Y0, Y2, Y9
+	VPCMPGTQ  Y0, Y2, Y10
+	VBLENDVPD Y10, Y9, Y0, Y9
 	VPSRLQ    $0x20, Y9, Y11
 	VPMULUDQ  Y4, Y11, Y12
 	VPMULUDQ  Y5, Y11, Y11
@@ -264,14 +264,14 @@ single:
 	VPSRLQ    $0x01, Y9, Y9
 	VPADDQ    Y9, Y11, Y9
 	VPSRLQ    $0x06, Y9, Y9
-	VPSUBQ    Y9, Y0, Y11
+	VPSUBQ    Y9, Y2, Y11
 	VBLENDVPD Y10, Y11, Y9, Y9
 	VPMULUDQ  Y6, Y9, Y10
 	VPSRLQ    $0x20, Y9, Y9
 	VPMULUDQ  Y6, Y9, Y9
 	VPSLLQ    $0x20, Y9, Y9
 	VPADDQ    Y9, Y10, Y9
-	VPSUBQ    Y9, Y1, Y9
+	VPSUBQ    Y9, Y0, Y9
 	VPSUBQ    (SP), Y9, Y9
 	VPSRLQ    $0x20, Y9, Y10
 	VXORPD    Y7, Y10, Y10
@@ -281,9 +281,9 @@ single:
 	VADDPD    Y9, Y10, Y9
 	VDIVPD    64(SP), Y9, Y9
 	VMOVUPD   Y9, (SI)(AX*8)
-	VPSUBQ    Y2, Y0, Y9
-	VPCMPGTQ  Y2, Y0, Y10
-	VBLENDVPD Y10, Y9, Y2, Y9
+	VPSUBQ    Y1, Y2, Y9
+	VPCMPGTQ  Y1, Y2, Y10
+	VBLENDVPD Y10, Y9, Y1, Y9
 	VPSRLQ    $0x20, Y9, Y11
 	VPMULUDQ  96(SP), Y11, Y12
 	VPMULUDQ  128(SP), Y11, Y11
@@ -301,14 +301,14 @@ single:
 	VPSRLQ    $0x01, Y9, Y9
 	VPADDQ    Y9, Y11, Y9
 	VPSRLQ    $0x06, Y9, Y9
-	VPSUBQ    Y9, Y0, Y11
+	VPSUBQ    Y9, Y2, Y11
 	VBLENDVPD Y10, Y11, Y9, Y9
 	VPMULUDQ  160(SP), Y9, Y10
 	VPSRLQ    $0x20, Y9, Y9
 	VPMULUDQ  160(SP), Y9, Y9
 	VPSLLQ    $0x20, Y9, Y9
 	VPADDQ    Y9, Y10, Y9
-	VPSUBQ    Y9, Y2, Y9
+	VPSUBQ    Y9, Y1, Y9
 	VPSUBQ    192(SP), Y9, Y9
 	VPSRLQ    $0x20, Y9, Y10
 	VXORPD    Y7, Y10, Y10
@@ -318,8 +318,8 @@ single:
 	VADDPD    Y9, Y10, Y9
 	VDIVPD    224(SP), Y9, Y9
 	VMOVUPD   Y9, (DI)(AX*8)
-	VPADDQ    256(SP), Y1, Y1
-	VPADDQ    288(SP), Y2, Y2
+	VPADDQ    256(SP), Y0, Y0
+	VPADDQ    288(SP), Y1, Y1
 	ADDQ      $0x04, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -332,9 +332,9 @@ tail:
 	VMOVQ        CX, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     Y9, Y10, Y9
-	VPSUBQ       Y1, Y0, Y10
-	VPCMPGTQ     Y1, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y1, Y10
+	VPSUBQ       Y0, Y2, Y10
+	VPCMPGTQ     Y0, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y0, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     Y4, Y12, Y13
 	VPMULUDQ     Y5, Y12, Y12
@@ -352,14 +352,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y12, Y10
 	VPSRLQ       $0x06, Y10, Y10
-	VPSUBQ       Y10, Y0, Y12
+	VPSUBQ       Y10, Y2, Y12
 	VBLENDVPD    Y11, Y12, Y10, Y10
 	VPMULUDQ     Y6, Y10, Y11
 	VPSRLQ       $0x20, Y10, Y10
 	VPMULUDQ     Y6, Y10, Y10
 	VPSLLQ       $0x20, Y10, Y10
 	VPADDQ       Y10, Y11, Y10
-	VPSUBQ       Y10, Y1, Y10
+	VPSUBQ       Y10, Y0, Y10
 	VPSUBQ       (SP), Y10, Y10
 	VPSRLQ       $0x20, Y10, Y11
 	VXORPD       Y7, Y11, Y11
@@ -369,9 +369,9 @@ tail:
 	VADDPD       Y10, Y11, Y10
 	VDIVPD       64(SP), Y10, Y10
 	VMASKMOVPD   Y10, Y9, (SI)(AX*8)
-	VPSUBQ       Y2, Y0, Y10
-	VPCMPGTQ     Y2, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y2, Y10
+	VPSUBQ       Y1, Y2, Y10
+	VPCMPGTQ     Y1, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     96(SP), Y12, Y13
 	VPMULUDQ     128(SP), Y12, Y12
@@ -389,14 +389,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y12, Y10
 	VPSRLQ       $0x06, Y10, Y10
-	VPSUBQ       Y10, Y0, Y12
+	VPSUBQ       Y10, Y2, Y12
 	VBLENDVPD    Y11, Y12, Y10, Y10
 	VPMULUDQ     160(SP), Y10, Y11
 	VPSRLQ       $0x20, Y10, Y10
 	VPMULUDQ     160(SP), Y10, Y10
 	VPSLLQ       $0x20, Y10, Y10
 	VPADDQ       Y10, Y11, Y10
-	VPSUBQ       Y10, Y2, Y10
+	VPSUBQ       Y10, Y1, Y10
 	VPSUBQ       192(SP), Y10, Y10
 	VPSRLQ       $0x20, Y10, Y11
 	VXORPD       Y7, Y11, Y11
@@ -425,7 +425,7 @@ TEXT ·goparNewInputsSIMD1Float64AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x0+32(FP), Z17
-	VPADDQ       Z17, Z16, Z1
+	VPADDQ       Z17, Z16, Z0
 	VBROADCASTSD bits64_5<>+0(SB), Z16
 	VMOVUPD      count64_0to7<>+0(SB), Z17
 	VMOVQ        AX, X18
@@ -433,8 +433,8 @@ TEXT ·goparNewInputsSIMD1Float64AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x1+40(FP), Z17
-	VPADDQ       Z17, Z16, Z2
-	VBROADCASTSD bits64_0<>+0(SB), Z0
+	VPADDQ       Z17, Z16, Z1
+	VBROADCASTSD bits64_0<>+0(SB), Z2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Z3
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Z4
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Z5
@@ -454,9 +454,9 @@ TEXT ·goparNewInputsSIMD1Float64AVX512(SB), $128-56
 	JGT          tail
 
 single:
-	VPSUBQ    Z1, Z0, Z16
-	VPCMPQ    $0x01, Z0, Z1, K1
-	VPBLENDMQ Z16, Z1, K1, Z16
+	VPSUBQ    Z0, Z2, Z16
+	VPCMPQ    $0x01, Z2, Z0, K1
+	VPBLENDMQ Z16, Z0, K1, Z16
 	VPSRLQ    $0x20, Z16, Z17
 	VPMULUDQ  Z3, Z17, Z18
 	VPMULUDQ  Z4, Z17, Z17
@@ -474,17 +474,17 @@ single:
 	VPSRLQ    $0x01, Z16, Z16
 	VPADDQ    Z16, Z17, Z16
 	VPSRLQ    $0x06, Z16, Z16
-	VPSUBQ    Z16, Z0, Z17
+	VPSUBQ    Z16, Z2, Z17
 	VPBLENDMQ Z17, Z16, K1, Z16
 	VPMULLQ   Z8, Z16, Z16
-	VPSUBQ    Z16, Z1, Z16
+	VPSUBQ    Z16, Z0, Z16
 	VPSUBQ    Z9, Z16, Z16
 	VCVTQQ2PD Z16, Z16
 	VDIVPD    Z10, Z16, Z16
 	VMOVUPD   Z16, (SI)(AX*8)
-	VPSUBQ    Z2, Z0, Z16
-	VPCMPQ    $0x01, Z0, Z2, K1
-	VPBLENDMQ Z16, Z2, K1, Z16
+	VPSUBQ    Z1, Z2, Z16
+	VPCMPQ    $0x01, Z2, Z1, K1
+	VPBLENDMQ Z16, Z1, K1, Z16
 	VPSRLQ    $0x20, Z16, Z17
 	VPMULUDQ  Z6, Z17, Z18
 	VPMULUDQ  Z7, Z17, Z17
@@ -502,16 +502,16 @@ single:
 	VPSRLQ    $0x01, Z16, Z16
 	VPADDQ    Z16, Z17, Z16
 	VPSRLQ    $0x06, Z16, Z16
-	VPSUBQ    Z16, Z0, Z17
+	VPSUBQ    Z16, Z2, Z17
 	VPBLENDMQ Z17, Z16, K1, Z16
 	VPMULLQ   Z11, Z16, Z16
-	VPSUBQ    Z16, Z2, Z16
+	VPSUBQ    Z16, Z1, Z16
 	VPSUBQ    Z12, Z16, Z16
 	VCVTQQ2PD Z16, Z16
 	VDIVPD    Z13, Z16, Z16
 	VMOVUPD   Z16, (DI)(AX*8)
-	VPADDQ    Z14, Z1, Z1
-	VPADDQ    Z15, Z2, Z2
+	VPADDQ    Z14, Z0, Z0
+	VPADDQ    Z15, Z1, Z1
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -524,9 +524,9 @@ tail:
 	VMOVQ        CX, X15
 	VPBROADCASTQ X15, Z15
 	VPCMPQ       $0x01, Z15, Z14, K1
-	VPSUBQ       Z1, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z1, K2
-	VPBLENDMQ    Z14, Z1, K2, Z14
+	VPSUBQ       Z0, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z0, K2
+	VPBLENDMQ    Z14, Z0, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z3, Z15, Z16
 	VPMULUDQ     Z4, Z15, Z15
@@ -544,17 +544,17 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z8, Z14, Z14
-	VPSUBQ       Z14, Z1, Z14
+	VPSUBQ       Z14, Z0, Z14
 	VPSUBQ       Z9, Z14, Z14
 	VCVTQQ2PD    Z14, Z14
 	VDIVPD       Z10, Z14, Z14
 	VMOVUPD      Z14, K1, (SI)(AX*8)
-	VPSUBQ       Z2, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z2, K2
-	VPBLENDMQ    Z14, Z2, K2, Z14
+	VPSUBQ       Z1, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VPBLENDMQ    Z14, Z1, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z6, Z15, Z16
 	VPMULUDQ     Z7, Z15, Z15
@@ -572,10 +572,10 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z11, Z14, Z14
-	VPSUBQ       Z14, Z2, Z14
+	VPSUBQ       Z14, Z1, Z14
 	VPSUBQ       Z12, Z14, Z14
 	VCVTQQ2PD    Z14, Z14
 	VDIVPD       Z13, Z14, Z14
@@ -603,7 +603,7 @@ TEXT ·goparNewInputsSIMD1Float32AVX2(SB), $464-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x0+32(FP), Y10
-	VPADDQ       Y10, Y9, Y1
+	VPADDQ       Y10, Y9, Y0
 	VBROADCASTSD bits64_5<>+0(SB), Y9
 	VMOVUPD      count64_0to3<>+0(SB), Y10
 	VMOVQ        AX, X11
@@ -615,8 +615,8 @@ TEXT ·goparNewInputsSIMD1Float32AVX2(SB), $464-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x1+40(FP), Y10
-	VPADDQ       Y10, Y9, Y2
-	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VPADDQ       Y10, Y9, Y1
+	VBROADCASTSD bits64_0<>+0(SB), Y2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Y5
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Y6
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Y3
@@ -659,9 +659,9 @@ TEXT ·goparNewInputsSIMD1Float32AVX2(SB), $464-56
 	JGT          tail
 
 single:
-	VPSUBQ     Y1, Y0, Y9
-	VPCMPGTQ   Y1, Y0, Y10
-	VBLENDVPD  Y10, Y9, Y1, Y9
+	VPSUBQ     Y0, Y2, Y9
+	VPCMPGTQ   Y0, Y2, Y10
+	VBLENDVPD  Y10, Y9, Y0, Y9
 	VPSRLQ     $0x20, Y9, Y11
 	VPMULUDQ   Y5, Y11, Y12
 	VPMULUDQ   Y6, Y11, Y11
@@ -679,14 +679,14 @@ single:
 	VPSRLQ     $0x01, Y9, Y9
 	VPADDQ     Y9, Y11, Y9
 	VPSRLQ     $0x06, Y9, Y9
-	VPSUBQ     Y9, Y0, Y11
+	VPSUBQ     Y9, Y2, Y11
 	VBLENDVPD  Y10, Y11, Y9, Y9
 	VPMULUDQ   Y7, Y9, Y10
 	VPSRLQ     $0x20, Y9, Y9
 	VPMULUDQ   Y7, Y9, Y9
 	VPSLLQ     $0x20, Y9, Y9
 	VPADDQ     Y9, Y10, Y9
-	VPSUBQ     Y9, Y1, Y9
+	VPSUBQ     Y9, Y0, Y9
 	VPSUBQ     (SP), Y9, Y9
 	VPAND      Y4, Y9, Y10
 	VPADDQ     Y4, Y10, Y10
@@ -706,9 +706,9 @@ single:
 	VCVTPD2PSY Y9, X9
 	VDIVPS     224(SP), X9, X9
 	VMOVUPS    X9, (SI)(AX*4)
-	VPSUBQ     Y2, Y0, Y9
-	VPCMPGTQ   Y2, Y0, Y10
-	VBLENDVPD  Y10, Y9, Y2, Y9
+	VPSUBQ     Y1, Y2, Y9
+	VPCMPGTQ   Y1, Y2, Y10
+	VBLENDVPD  Y10, Y9, Y1, Y9
 	VPSRLQ     $0x20, Y9, Y11
 	VPMULUDQ   240(SP), Y11, Y13
 	VPMULUDQ   272(SP), Y11, Y11
@@ -726,14 +726,14 @@ single:
 	VPSRLQ     $0x01, Y9, Y9
 	VPADDQ     Y9, Y11, Y9
 	VPSRLQ     $0x06, Y9, Y9
-	VPSUBQ     Y9, Y0, Y11
+	VPSUBQ     Y9, Y2, Y11
 	VBLENDVPD  Y10, Y11, Y9, Y9
 	VPMULUDQ   304(SP), Y9, Y10
 	VPSRLQ     $0x20, Y9, Y9
 	VPMULUDQ   304(SP), Y9, Y9
 	VPSLLQ     $0x20, Y9, Y9
 	VPADDQ     Y9, Y10, Y9
-	VPSUBQ     Y9, Y2, Y9
+	VPSUBQ     Y9, Y1, Y9
 	VPSUBQ     336(SP), Y9, Y9
 	VPAND      Y4, Y9, Y10
 	VPADDQ     Y4, Y10, Y10
@@ -752,8 +752,8 @@ single:
 	VCVTPD2PSY Y9, X9
 	VDIVPS     368(SP), X9, X9
 	VMOVUPS    X9, (DI)(AX*4)
-	VPADDQ     384(SP), Y1, Y1
-	VPADDQ     416(SP), Y2, Y2
+	VPADDQ     384(SP), Y0, Y0
+	VPADDQ     416(SP), Y1, Y1
 	ADDQ       $0x04, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -766,9 +766,9 @@ tail:
 	VMOVQ        CX, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     Y9, Y10, Y9
-	VPSUBQ       Y1, Y0, Y10
-	VPCMPGTQ     Y1, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y1, Y10
+	VPSUBQ       Y0, Y2, Y10
+	VPCMPGTQ     Y0, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y0, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     Y5, Y12, Y13
 	VPMULUDQ     Y6, Y12, Y12
@@ -786,14 +786,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y12, Y10
 	VPSRLQ       $0x06, Y10, Y10
-	VPSUBQ       Y10, Y0, Y12
+	VPSUBQ       Y10, Y2, Y12
 	VBLENDVPD    Y11, Y12, Y10, Y10
 	VPMULUDQ     Y7, Y10, Y11
 	VPSRLQ       $0x20, Y10, Y10
 	VPMULUDQ     Y7, Y10, Y10
 	VPSLLQ       $0x20, Y10, Y10
 	VPADDQ       Y10, Y11, Y10
-	VPSUBQ       Y10, Y1, Y10
+	VPSUBQ       Y10, Y0, Y10
 	VPSUBQ       (SP), Y10, Y10
 	VPAND        Y4, Y10, Y11
 	VPADDQ       Y4, Y11, Y11
@@ -815,9 +815,9 @@ tail:
 	VEXTRACTF128 $0x01, Y9, X11
 	VSHUFPS      $0x88, X11, X9, X9
 	VMASKMOVPS   X10, X9, (SI)(AX*4)
-	VPSUBQ       Y2, Y0, Y10
-	VPCMPGTQ     Y2, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y2, Y10
+	VPSUBQ       Y1, Y2, Y10
+	VPCMPGTQ     Y1, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     240(SP), Y12, Y14
 	VPMULUDQ     272(SP), Y12, Y12
@@ -836,14 +836,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y9, Y9
 	VPSRLQ       $0x06, Y9, Y9
-	VPSUBQ       Y9, Y0, Y10
+	VPSUBQ       Y9, Y2, Y10
 	VBLENDVPD    Y11, Y10, Y9, Y9
 	VPMULUDQ     304(SP), Y9, Y10
 	VPSRLQ       $0x20, Y9, Y9
 	VPMULUDQ     304(SP), Y9, Y9
 	VPSLLQ       $0x20, Y9, Y9
 	VPADDQ       Y9, Y10, Y9
-	VPSUBQ       Y9, Y2, Y9
+	VPSUBQ       Y9, Y1, Y9
 	VPSUBQ       336(SP), Y9, Y9
 	VPAND        Y4, Y9, Y10
 	VPADDQ       Y4, Y10, Y10
@@ -882,7 +882,7 @@ TEXT ·goparNewInputsSIMD1Float32AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x0+32(FP), Z17
-	VPADDQ       Z17, Z16, Z1
+	VPADDQ       Z17, Z16, Z0
 	VBROADCASTSD bits64_5<>+0(SB), Z16
 	VMOVUPD      count64_0to7<>+0(SB), Z17
 	VMOVQ        AX, X18
@@ -890,8 +890,8 @@ TEXT ·goparNewInputsSIMD1Float32AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x1+40(FP), Z17
-	VPADDQ       Z17, Z16, Z2
-	VBROADCASTSD bits64_0<>+0(SB), Z0
+	VPADDQ       Z17, Z16, Z1
+	VBROADCASTSD bits64_0<>+0(SB), Z2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Z3
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Z4
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Z5
@@ -911,9 +911,9 @@ TEXT ·goparNewInputsSIMD1Float32AVX512(SB), $128-56
 	JGT          tail
 
 single:
-	VPSUBQ    Z1, Z0, Z16
-	VPCMPQ    $0x01, Z0, Z1, K1
-	VPBLENDMQ Z16, Z1, K1, Z16
+	VPSUBQ    Z0, Z2, Z16
+	VPCMPQ    $0x01, Z2, Z0, K1
+	VPBLENDMQ Z16, Z0, K1, Z16
 	VPSRLQ    $0x20, Z16, Z17
 	VPMULUDQ  Z3, Z17, Z18
 	VPMULUDQ  Z4, Z17, Z17
@@ -931,17 +931,17 @@ single:
 	VPSRLQ    $0x01, Z16, Z16
 	VPADDQ    Z16, Z17, Z16
 	VPSRLQ    $0x06, Z16, Z16
-	VPSUBQ    Z16, Z0, Z17
+	VPSUBQ    Z16, Z2, Z17
 	VPBLENDMQ Z17, Z16, K1, Z16
 	VPMULLQ   Z8, Z16, Z16
-	VPSUBQ    Z16, Z1, Z16
+	VPSUBQ    Z16, Z0, Z16
 	VPSUBQ    Z9, Z16, Z16
 	VCVTQQ2PS Z16, Y16
 	VDIVPS    Y10, Y16, Y16
 	VMOVUPS   Y16, (SI)(AX*4)
-	VPSUBQ    Z2, Z0, Z16
-	VPCMPQ    $0x01, Z0, Z2, K1
-	VPBLENDMQ Z16, Z2, K1, Z16
+	VPSUBQ    Z1, Z2, Z16
+	VPCMPQ    $0x01, Z2, Z1, K1
+	VPBLENDMQ Z16, Z1, K1, Z16
 	VPSRLQ    $0x20, Z16, Z17
 	VPMULUDQ  Z6, Z17, Z18
 	VPMULUDQ  Z7, Z17, Z17
@@ -959,16 +959,16 @@ single:
 	VPSRLQ    $0x01, Z16, Z16
 	VPADDQ    Z16, Z17, Z16
 	VPSRLQ    $0x06, Z16, Z16
-	VPSUBQ    Z16, Z0, Z17
+	VPSUBQ    Z16, Z2, Z17
 	VPBLENDMQ Z17, Z16, K1, Z16
 	VPMULLQ   Z11, Z16, Z16
-	VPSUBQ    Z16, Z2, Z16
+	VPSUBQ    Z16, Z1, Z16
 	VPSUBQ    Z12, Z16, Z16
 	VCVTQQ2PS Z16, Y16
 	VDIVPS    Y13, Y16, Y16
 	VMOVUPS   Y16, (DI)(AX*4)
-	VPADDQ    Z14, Z1, Z1
-	VPADDQ    Z15, Z2, Z2
+	VPADDQ    Z14, Z0, Z0
+	VPADDQ    Z15, Z1, Z1
 	ADDQ      $0x08, AX
 	CMPQ      AX, CX
 	JLE       single
@@ -981,9 +981,9 @@ tail:
 	VMOVQ        CX, X15
 	VPBROADCASTQ X15, Z15
 	VPCMPQ       $0x01, Z15, Z14, K1
-	VPSUBQ       Z1, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z1, K2
-	VPBLENDMQ    Z14, Z1, K2, Z14
+	VPSUBQ       Z0, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z0, K2
+	VPBLENDMQ    Z14, Z0, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z3, Z15, Z16
 	VPMULUDQ     Z4, Z15, Z15
@@ -1001,17 +1001,17 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z8, Z14, Z14
-	VPSUBQ       Z14, Z1, Z14
+	VPSUBQ       Z14, Z0, Z14
 	VPSUBQ       Z9, Z14, Z14
 	VCVTQQ2PS    Z14, Y14
 	VDIVPS       Y10, Y14, Y14
 	VMOVUPS      Y14, K1, (SI)(AX*4)
-	VPSUBQ       Z2, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z2, K2
-	VPBLENDMQ    Z14, Z2, K2, Z14
+	VPSUBQ       Z1, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VPBLENDMQ    Z14, Z1, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z6, Z15, Z16
 	VPMULUDQ     Z7, Z15, Z15
@@ -1029,10 +1029,10 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z11, Z14, Z14
-	VPSUBQ       Z14, Z2, Z14
+	VPSUBQ       Z14, Z1, Z14
 	VPSUBQ       Z12, Z14, Z14
 	VCVTQQ2PS    Z14, Y14
 	VDIVPS       Y13, Y14, Y14
@@ -1060,7 +1060,7 @@ TEXT ·goparNewInputsSIMD1Int32AVX2(SB), $224-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x0+32(FP), Y10
-	VPADDQ       Y10, Y9, Y1
+	VPADDQ       Y10, Y9, Y0
 	VBROADCASTSD bits64_5<>+0(SB), Y9
 	VMOVUPD      count64_0to3<>+0(SB), Y10
 	VMOVQ        AX, X11
@@ -1072,8 +1072,8 @@ TEXT ·goparNewInputsSIMD1Int32AVX2(SB), $224-56
 	VPMULUDQ     Y10, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VBROADCASTSD x1+40(FP), Y10
-	VPADDQ       Y10, Y9, Y2
-	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VPADDQ       Y10, Y9, Y1
+	VBROADCASTSD bits64_0<>+0(SB), Y2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Y3
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Y4
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Y5
@@ -1102,9 +1102,9 @@ TEXT ·goparNewInputsSIMD1Int32AVX2(SB), $224-56
 	JGT          tail
 
 single:
-	VPSUBQ       Y1, Y0, Y9
-	VPCMPGTQ     Y1, Y0, Y10
-	VBLENDVPD    Y10, Y9, Y1, Y9
+	VPSUBQ       Y0, Y2, Y9
+	VPCMPGTQ     Y0, Y2, Y10
+	VBLENDVPD    Y10, Y9, Y0, Y9
 	VPSRLQ       $0x20, Y9, Y11
 	VPMULUDQ     Y3, Y11, Y12
 	VPMULUDQ     Y4, Y11, Y11
@@ -1122,14 +1122,14 @@ single:
 	VPSRLQ       $0x01, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VPSRLQ       $0x06, Y9, Y9
-	VPSUBQ       Y9, Y0, Y11
+	VPSUBQ       Y9, Y2, Y11
 	VBLENDVPD    Y10, Y11, Y9, Y9
 	VPMULUDQ     Y6, Y9, Y10
 	VPSRLQ       $0x20, Y9, Y9
 	VPMULUDQ     Y6, Y9, Y9
 	VPSLLQ       $0x20, Y9, Y9
 	VPADDQ       Y9, Y10, Y9
-	VPSUBQ       Y9, Y1, Y9
+	VPSUBQ       Y9, Y0, Y9
 	VPSUBQ       (SP), Y9, Y9
 	VEXTRACTF128 $0x01, Y9, X10
 	VSHUFPS      $0x88, X10, X9, X9
@@ -1137,9 +1137,9 @@ single:
 	VDIVPD       32(SP), Y9, Y9
 	VCVTTPD2DQY  Y9, X9
 	VMOVUPS      X9, (SI)(AX*4)
-	VPSUBQ       Y2, Y0, Y9
-	VPCMPGTQ     Y2, Y0, Y10
-	VBLENDVPD    Y10, Y9, Y2, Y9
+	VPSUBQ       Y1, Y2, Y9
+	VPCMPGTQ     Y1, Y2, Y10
+	VBLENDVPD    Y10, Y9, Y1, Y9
 	VPSRLQ       $0x20, Y9, Y11
 	VPMULUDQ     Y7, Y11, Y12
 	VPMULUDQ     Y8, Y11, Y11
@@ -1157,14 +1157,14 @@ single:
 	VPSRLQ       $0x01, Y9, Y9
 	VPADDQ       Y9, Y11, Y9
 	VPSRLQ       $0x06, Y9, Y9
-	VPSUBQ       Y9, Y0, Y11
+	VPSUBQ       Y9, Y2, Y11
 	VBLENDVPD    Y10, Y11, Y9, Y9
 	VPMULUDQ     64(SP), Y9, Y10
 	VPSRLQ       $0x20, Y9, Y9
 	VPMULUDQ     64(SP), Y9, Y9
 	VPSLLQ       $0x20, Y9, Y9
 	VPADDQ       Y9, Y10, Y9
-	VPSUBQ       Y9, Y2, Y9
+	VPSUBQ       Y9, Y1, Y9
 	VPSUBQ       96(SP), Y9, Y9
 	VEXTRACTF128 $0x01, Y9, X10
 	VSHUFPS      $0x88, X10, X9, X9
@@ -1172,8 +1172,8 @@ single:
 	VDIVPD       128(SP), Y9, Y9
 	VCVTTPD2DQY  Y9, X9
 	VMOVUPS      X9, (DI)(AX*4)
-	VPADDQ       160(SP), Y1, Y1
-	VPADDQ       192(SP), Y2, Y2
+	VPADDQ       160(SP), Y0, Y0
+	VPADDQ       192(SP), Y1, Y1
 	ADDQ         $0x04, AX
 	CMPQ         AX, CX
 	JLE          single
@@ -1186,9 +1186,9 @@ tail:
 	VMOVQ        CX, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     Y9, Y10, Y9
-	VPSUBQ       Y1, Y0, Y10
-	VPCMPGTQ     Y1, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y1, Y10
+	VPSUBQ       Y0, Y2, Y10
+	VPCMPGTQ     Y0, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y0, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     Y3, Y12, Y13
 	VPMULUDQ     Y4, Y12, Y12
@@ -1206,14 +1206,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y12, Y10
 	VPSRLQ       $0x06, Y10, Y10
-	VPSUBQ       Y10, Y0, Y12
+	VPSUBQ       Y10, Y2, Y12
 	VBLENDVPD    Y11, Y12, Y10, Y10
 	VPMULUDQ     Y6, Y10, Y11
 	VPSRLQ       $0x20, Y10, Y10
 	VPMULUDQ     Y6, Y10, Y10
 	VPSLLQ       $0x20, Y10, Y10
 	VPADDQ       Y10, Y11, Y10
-	VPSUBQ       Y10, Y1, Y10
+	VPSUBQ       Y10, Y0, Y10
 	VPSUBQ       (SP), Y10, Y10
 	VEXTRACTF128 $0x01, Y10, X11
 	VSHUFPS      $0x88, X11, X10, X10
@@ -1223,9 +1223,9 @@ tail:
 	VEXTRACTF128 $0x01, Y9, X11
 	VSHUFPS      $0x88, X11, X9, X9
 	VMASKMOVPS   X10, X9, (SI)(AX*4)
-	VPSUBQ       Y2, Y0, Y10
-	VPCMPGTQ     Y2, Y0, Y11
-	VBLENDVPD    Y11, Y10, Y2, Y10
+	VPSUBQ       Y1, Y2, Y10
+	VPCMPGTQ     Y1, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y10
 	VPSRLQ       $0x20, Y10, Y12
 	VPMULUDQ     Y7, Y12, Y13
 	VPMULUDQ     Y8, Y12, Y12
@@ -1243,14 +1243,14 @@ tail:
 	VPSRLQ       $0x01, Y10, Y10
 	VPADDQ       Y10, Y12, Y10
 	VPSRLQ       $0x06, Y10, Y10
-	VPSUBQ       Y10, Y0, Y12
+	VPSUBQ       Y10, Y2, Y12
 	VBLENDVPD    Y11, Y12, Y10, Y10
 	VPMULUDQ     64(SP), Y10, Y11
 	VPSRLQ       $0x20, Y10, Y10
 	VPMULUDQ     64(SP), Y10, Y10
 	VPSLLQ       $0x20, Y10, Y10
 	VPADDQ       Y10, Y11, Y10
-	VPSUBQ       Y10, Y2, Y10
+	VPSUBQ       Y10, Y1, Y10
 	VPSUBQ       96(SP), Y10, Y10
 	VEXTRACTF128 $0x01, Y10, X11
 	VSHUFPS      $0x88, X11, X10, X10
@@ -1277,7 +1277,7 @@ TEXT ·goparNewInputsSIMD1Int32AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x0+32(FP), Z17
-	VPADDQ       Z17, Z16, Z1
+	VPADDQ       Z17, Z16, Z0
 	VBROADCASTSD bits64_5<>+0(SB), Z16
 	VMOVUPD      count64_0to7<>+0(SB), Z17
 	VMOVQ        AX, X18
@@ -1285,8 +1285,8 @@ TEXT ·goparNewInputsSIMD1Int32AVX512(SB), $128-56
 	VPADDQ       Z18, Z17, Z17
 	VPMULLQ      Z17, Z16, Z16
 	VBROADCASTSD x1+40(FP), Z17
-	VPADDQ       Z17, Z16, Z2
-	VBROADCASTSD bits64_0<>+0(SB), Z0
+	VPADDQ       Z17, Z16, Z1
+	VBROADCASTSD bits64_0<>+0(SB), Z2
 	VBROADCASTSD bits64_446f8656<>+0(SB), Z3
 	VBROADCASTSD bits64_446f86562d9faee5<>+0(SB), Z4
 	VBROADCASTSD bits64_ffffffff<>+0(SB), Z5
@@ -1308,9 +1308,9 @@ TEXT ·goparNewInputsSIMD1Int32AVX512(SB), $128-56
 	JGT          tail
 
 single:
-	VPSUBQ     Z1, Z0, Z16
-	VPCMPQ     $0x01, Z0, Z1, K1
-	VPBLENDMQ  Z16, Z1, K1, Z16
+	VPSUBQ     Z0, Z2, Z16
+	VPCMPQ     $0x01, Z2, Z0, K1
+	VPBLENDMQ  Z16, Z0, K1, Z16
 	VPSRLQ     $0x20, Z16, Z17
 	VPMULUDQ   Z3, Z17, Z18
 	VPMULUDQ   Z4, Z17, Z17
@@ -1328,19 +1328,19 @@ single:
 	VPSRLQ     $0x01, Z16, Z16
 	VPADDQ     Z16, Z17, Z16
 	VPSRLQ     $0x06, Z16, Z16
-	VPSUBQ     Z16, Z0, Z17
+	VPSUBQ     Z16, Z2, Z17
 	VPBLENDMQ  Z17, Z16, K1, Z16
 	VPMULLQ    Z8, Z16, Z16
-	VPSUBQ     Z16, Z1, Z16
+	VPSUBQ     Z16, Z0, Z16
 	VPSUBQ     Z9, Z16, Z16
 	VPMOVQD    Z16, Y16
 	VCVTDQ2PD  Y16, Z16
 	VDIVPD     Z10, Z16, Z16
 	VCVTTPD2DQ Z16, Y16
 	VMOVUPS    Y16, (SI)(AX*4)
-	VPSUBQ     Z2, Z0, Z16
-	VPCMPQ     $0x01, Z0, Z2, K1
-	VPBLENDMQ  Z16, Z2, K1, Z16
+	VPSUBQ     Z1, Z2, Z16
+	VPCMPQ     $0x01, Z2, Z1, K1
+	VPBLENDMQ  Z16, Z1, K1, Z16
 	VPSRLQ     $0x20, Z16, Z17
 	VPMULUDQ   Z6, Z17, Z18
 	VPMULUDQ   Z7, Z17, Z17
@@ -1358,18 +1358,18 @@ single:
 	VPSRLQ     $0x01, Z16, Z16
 	VPADDQ     Z16, Z17, Z16
 	VPSRLQ     $0x06, Z16, Z16
-	VPSUBQ     Z16, Z0, Z17
+	VPSUBQ     Z16, Z2, Z17
 	VPBLENDMQ  Z17, Z16, K1, Z16
 	VPMULLQ    Z11, Z16, Z16
-	VPSUBQ     Z16, Z2, Z16
+	VPSUBQ     Z16, Z1, Z16
 	VPSUBQ     Z12, Z16, Z16
 	VPMOVQD    Z16, Y16
 	VCVTDQ2PD  Y16, Z16
 	VDIVPD     Z13, Z16, Z16
 	VCVTTPD2DQ Z16, Y16
 	VMOVUPS    Y16, (DI)(AX*4)
-	VPADDQ     Z14, Z1, Z1
-	VPADDQ     Z15, Z2, Z2
+	VPADDQ     Z14, Z0, Z0
+	VPADDQ     Z15, Z1, Z1
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -1382,9 +1382,9 @@ tail:
 	VMOVQ        CX, X15
 	VPBROADCASTQ X15, Z15
 	VPCMPQ       $0x01, Z15, Z14, K1
-	VPSUBQ       Z1, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z1, K2
-	VPBLENDMQ    Z14, Z1, K2, Z14
+	VPSUBQ       Z0, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z0, K2
+	VPBLENDMQ    Z14, Z0, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z3, Z15, Z16
 	VPMULUDQ     Z4, Z15, Z15
@@ -1402,19 +1402,19 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z8, Z14, Z14
-	VPSUBQ       Z14, Z1, Z14
+	VPSUBQ       Z14, Z0, Z14
 	VPSUBQ       Z9, Z14, Z14
 	VPMOVQD      Z14, Y14
 	VCVTDQ2PD    Y14, Z14
 	VDIVPD       Z10, Z14, Z14
 	VCVTTPD2DQ   Z14, Y14
 	VMOVUPS      Y14, K1, (SI)(AX*4)
-	VPSUBQ       Z2, Z0, Z14
-	VPCMPQ       $0x01, Z0, Z2, K2
-	VPBLENDMQ    Z14, Z2, K2, Z14
+	VPSUBQ       Z1, Z2, Z14
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VPBLENDMQ    Z14, Z1, K2, Z14
 	VPSRLQ       $0x20, Z14, Z15
 	VPMULUDQ     Z6, Z15, Z16
 	VPMULUDQ     Z7, Z15, Z15
@@ -1432,10 +1432,10 @@ tail:
 	VPSRLQ       $0x01, Z14, Z14
 	VPADDQ       Z14, Z15, Z14
 	VPSRLQ       $0x06, Z14, Z14
-	VPSUBQ       Z14, Z0, Z15
+	VPSUBQ       Z14, Z2, Z15
 	VPBLENDMQ    Z15, Z14, K2, Z14
 	VPMULLQ      Z11, Z14, Z14
-	VPSUBQ       Z14, Z2, Z14
+	VPSUBQ       Z14, Z1, Z14
 	VPSUBQ       Z12, Z14, Z14
 	VPMOVQD      Z14, Y14
 	VCVTDQ2PD    Y14, Z14
@@ -3676,41 +3676,45 @@ store:
 	RET
 
 // func goparMultiplySIMD3Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float64AVX2(SB), $672-88
+TEXT ·goparMultiplySIMD3Float64AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSD bits64_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -3728,56 +3732,58 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R8)(SI*8), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Y9, Y10
+	VBROADCASTSD (R9)(DI*8), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y0, Y0
-	VMULPD       32(R10)(AX*8), Y9, Y10
+	VMULPD       32(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y1, Y1
-	VMULPD       64(R10)(AX*8), Y9, Y10
+	VMULPD       64(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y2, Y2
-	VMULPD       96(R10)(AX*8), Y9, Y10
+	VMULPD       96(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y3, Y3
-	VMULPD       128(R10)(AX*8), Y9, Y10
+	VMULPD       128(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y4, Y4
-	VMULPD       160(R10)(AX*8), Y9, Y10
+	VMULPD       160(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y5, Y5
-	VMULPD       192(R10)(AX*8), Y9, Y10
+	VMULPD       192(R11)(AX*8), Y9, Y10
 	VADDPD       Y10, Y6, Y6
-	VMULPD       224(R10)(AX*8), Y9, Y9
+	VMULPD       224(R11)(AX*8), Y9, Y9
 	VADDPD       Y9, Y7, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -3812,48 +3818,50 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSD (R8)(SI*8), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Y4, Y5
+	VBROADCASTSD (R9)(DI*8), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Y4, Y5
 	VADDPD       Y5, Y0, Y0
-	VMULPD       32(R10)(AX*8), Y4, Y5
+	VMULPD       32(R11)(AX*8), Y4, Y5
 	VADDPD       Y5, Y1, Y1
-	VMULPD       64(R10)(AX*8), Y4, Y5
+	VMULPD       64(R11)(AX*8), Y4, Y5
 	VADDPD       Y5, Y2, Y2
-	VMULPD       96(R10)(AX*8), Y4, Y4
+	VMULPD       96(R11)(AX*8), Y4, Y4
 	VADDPD       Y4, Y3, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -3877,42 +3885,44 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSD (R8)(SI*8), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Y1, Y1
+	VBROADCASTSD (R9)(DI*8), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Y1, Y1
 	VADDPD       Y1, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -3931,43 +3941,45 @@ tail:
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSD (R8)(SI*8), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMASKMOVPD   (R10)(AX*8), Y1, Y3
+	VBROADCASTSD (R9)(DI*8), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMASKMOVPD   (R11)(AX*8), Y1, Y3
 	VMULPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -3981,41 +3993,45 @@ done:
 	RET
 
 // func goparMultiplySIMD3Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float64AVX512(SB), $2208-88
+TEXT ·goparMultiplySIMD3Float64AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSD bits64_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -4033,56 +4049,58 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R8)(SI*8), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Z9, Z10
+	VBROADCASTSD (R9)(DI*8), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z0, Z0
-	VMULPD       64(R10)(AX*8), Z9, Z10
+	VMULPD       64(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z1, Z1
-	VMULPD       128(R10)(AX*8), Z9, Z10
+	VMULPD       128(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z2, Z2
-	VMULPD       192(R10)(AX*8), Z9, Z10
+	VMULPD       192(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z3, Z3
-	VMULPD       256(R10)(AX*8), Z9, Z10
+	VMULPD       256(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z4, Z4
-	VMULPD       320(R10)(AX*8), Z9, Z10
+	VMULPD       320(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z5, Z5
-	VMULPD       384(R10)(AX*8), Z9, Z10
+	VMULPD       384(R11)(AX*8), Z9, Z10
 	VADDPD       Z10, Z6, Z6
-	VMULPD       448(R10)(AX*8), Z9, Z9
+	VMULPD       448(R11)(AX*8), Z9, Z9
 	VADDPD       Z9, Z7, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -4117,48 +4135,50 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSD (R8)(SI*8), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Z4, Z5
+	VBROADCASTSD (R9)(DI*8), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Z4, Z5
 	VADDPD       Z5, Z0, Z0
-	VMULPD       64(R10)(AX*8), Z4, Z5
+	VMULPD       64(R11)(AX*8), Z4, Z5
 	VADDPD       Z5, Z1, Z1
-	VMULPD       128(R10)(AX*8), Z4, Z5
+	VMULPD       128(R11)(AX*8), Z4, Z5
 	VADDPD       Z5, Z2, Z2
-	VMULPD       192(R10)(AX*8), Z4, Z4
+	VMULPD       192(R11)(AX*8), Z4, Z4
 	VADDPD       Z4, Z3, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -4182,42 +4202,44 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSD (R8)(SI*8), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMULPD       (R10)(AX*8), Z1, Z1
+	VBROADCASTSD (R9)(DI*8), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMULPD       (R11)(AX*8), Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -4236,43 +4258,45 @@ tail:
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSD (R8)(SI*8), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMOVUPD.Z    (R10)(AX*8), K1, Z2
+	VBROADCASTSD (R9)(DI*8), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMOVUPD.Z    (R11)(AX*8), K1, Z2
 	VMULPD       Z2, Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -4286,41 +4310,45 @@ done:
 	RET
 
 // func goparMultiplySIMD3Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float32AVX2(SB), $672-88
+TEXT ·goparMultiplySIMD3Float32AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -4338,56 +4366,58 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Y9, Y10
+	VBROADCASTSS (R9)(DI*4), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y0, Y0
-	VMULPS       32(R10)(AX*4), Y9, Y10
+	VMULPS       32(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y1, Y1
-	VMULPS       64(R10)(AX*4), Y9, Y10
+	VMULPS       64(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y2, Y2
-	VMULPS       96(R10)(AX*4), Y9, Y10
+	VMULPS       96(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y3, Y3
-	VMULPS       128(R10)(AX*4), Y9, Y10
+	VMULPS       128(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y4, Y4
-	VMULPS       160(R10)(AX*4), Y9, Y10
+	VMULPS       160(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y5, Y5
-	VMULPS       192(R10)(AX*4), Y9, Y10
+	VMULPS       192(R11)(AX*4), Y9, Y10
 	VADDPS       Y10, Y6, Y6
-	VMULPS       224(R10)(AX*4), Y9, Y9
+	VMULPS       224(R11)(AX*4), Y9, Y9
 	VADDPS       Y9, Y7, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -4422,48 +4452,50 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Y4, Y5
+	VBROADCASTSS (R9)(DI*4), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Y4, Y5
 	VADDPS       Y5, Y0, Y0
-	VMULPS       32(R10)(AX*4), Y4, Y5
+	VMULPS       32(R11)(AX*4), Y4, Y5
 	VADDPS       Y5, Y1, Y1
-	VMULPS       64(R10)(AX*4), Y4, Y5
+	VMULPS       64(R11)(AX*4), Y4, Y5
 	VADDPS       Y5, Y2, Y2
-	VMULPS       96(R10)(AX*4), Y4, Y4
+	VMULPS       96(R11)(AX*4), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -4487,42 +4519,44 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Y1, Y1
+	VBROADCASTSS (R9)(DI*4), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -4541,43 +4575,45 @@ tail:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMASKMOVPS   (R10)(AX*4), Y1, Y3
+	VBROADCASTSS (R9)(DI*4), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMASKMOVPS   (R11)(AX*4), Y1, Y3
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y2, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -4591,41 +4627,45 @@ done:
 	RET
 
 // func goparMultiplySIMD3Float32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float32AVX512(SB), $2208-88
+TEXT ·goparMultiplySIMD3Float32AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -4643,56 +4683,58 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Z9, Z10
+	VBROADCASTSS (R9)(DI*4), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z0, Z0
-	VMULPS       64(R10)(AX*4), Z9, Z10
+	VMULPS       64(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z1, Z1
-	VMULPS       128(R10)(AX*4), Z9, Z10
+	VMULPS       128(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z2, Z2
-	VMULPS       192(R10)(AX*4), Z9, Z10
+	VMULPS       192(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z3, Z3
-	VMULPS       256(R10)(AX*4), Z9, Z10
+	VMULPS       256(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z4, Z4
-	VMULPS       320(R10)(AX*4), Z9, Z10
+	VMULPS       320(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z5, Z5
-	VMULPS       384(R10)(AX*4), Z9, Z10
+	VMULPS       384(R11)(AX*4), Z9, Z10
 	VADDPS       Z10, Z6, Z6
-	VMULPS       448(R10)(AX*4), Z9, Z9
+	VMULPS       448(R11)(AX*4), Z9, Z9
 	VADDPS       Z9, Z7, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -4727,48 +4769,50 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Z4, Z5
+	VBROADCASTSS (R9)(DI*4), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Z4, Z5
 	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R10)(AX*4), Z4, Z5
+	VMULPS       64(R11)(AX*4), Z4, Z5
 	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R10)(AX*4), Z4, Z5
+	VMULPS       128(R11)(AX*4), Z4, Z5
 	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R10)(AX*4), Z4, Z4
+	VMULPS       192(R11)(AX*4), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -4792,42 +4836,44 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMULPS       (R10)(AX*4), Z1, Z1
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMULPS       (R11)(AX*4), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -4846,43 +4892,45 @@ tail:
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMOVUPS.Z    (R10)(AX*4), K1, Z2
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVUPS.Z    (R11)(AX*4), K1, Z2
 	VMULPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -4896,41 +4944,45 @@ done:
 	RET
 
 // func goparMultiplySIMD3Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Int32AVX2(SB), $672-88
+TEXT ·goparMultiplySIMD3Int32AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -4948,56 +5000,58 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y9, Y10
+	VBROADCASTSS (R9)(DI*4), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y0, Y0
-	VPMULLD      32(R10)(AX*4), Y9, Y10
+	VPMULLD      32(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y1, Y1
-	VPMULLD      64(R10)(AX*4), Y9, Y10
+	VPMULLD      64(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y2, Y2
-	VPMULLD      96(R10)(AX*4), Y9, Y10
+	VPMULLD      96(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y3, Y3
-	VPMULLD      128(R10)(AX*4), Y9, Y10
+	VPMULLD      128(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y4, Y4
-	VPMULLD      160(R10)(AX*4), Y9, Y10
+	VPMULLD      160(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y5, Y5
-	VPMULLD      192(R10)(AX*4), Y9, Y10
+	VPMULLD      192(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y6, Y6
-	VPMULLD      224(R10)(AX*4), Y9, Y9
+	VPMULLD      224(R11)(AX*4), Y9, Y9
 	VPADDD       Y9, Y7, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -5032,48 +5086,50 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y4, Y5
+	VBROADCASTSS (R9)(DI*4), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y0, Y0
-	VPMULLD      32(R10)(AX*4), Y4, Y5
+	VPMULLD      32(R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y1, Y1
-	VPMULLD      64(R10)(AX*4), Y4, Y5
+	VPMULLD      64(R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y2, Y2
-	VPMULLD      96(R10)(AX*4), Y4, Y4
+	VPMULLD      96(R11)(AX*4), Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -5097,42 +5153,44 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y1, Y1
+	VBROADCASTSS (R9)(DI*4), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y1, Y1
 	VPADDD       Y1, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -5151,43 +5209,45 @@ tail:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMASKMOVPS   (R10)(AX*4), Y1, Y3
+	VBROADCASTSS (R9)(DI*4), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMASKMOVPS   (R11)(AX*4), Y1, Y3
 	VPMULLD      Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -5201,41 +5261,45 @@ done:
 	RET
 
 // func goparMultiplySIMD3Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Int32AVX512(SB), $2208-88
+TEXT ·goparMultiplySIMD3Int32AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -5253,56 +5317,58 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z9, Z10
+	VBROADCASTSS (R9)(DI*4), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z0, Z0
-	VPMULLD      64(R10)(AX*4), Z9, Z10
+	VPMULLD      64(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z1, Z1
-	VPMULLD      128(R10)(AX*4), Z9, Z10
+	VPMULLD      128(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z2, Z2
-	VPMULLD      192(R10)(AX*4), Z9, Z10
+	VPMULLD      192(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z3, Z3
-	VPMULLD      256(R10)(AX*4), Z9, Z10
+	VPMULLD      256(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z4, Z4
-	VPMULLD      320(R10)(AX*4), Z9, Z10
+	VPMULLD      320(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z5, Z5
-	VPMULLD      384(R10)(AX*4), Z9, Z10
+	VPMULLD      384(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z6, Z6
-	VPMULLD      448(R10)(AX*4), Z9, Z9
+	VPMULLD      448(R11)(AX*4), Z9, Z9
 	VPADDD       Z9, Z7, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -5337,48 +5403,50 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z4, Z5
+	VBROADCASTSS (R9)(DI*4), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z0, Z0
-	VPMULLD      64(R10)(AX*4), Z4, Z5
+	VPMULLD      64(R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z1, Z1
-	VPMULLD      128(R10)(AX*4), Z4, Z5
+	VPMULLD      128(R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z2, Z2
-	VPMULLD      192(R10)(AX*4), Z4, Z4
+	VPMULLD      192(R11)(AX*4), Z4, Z4
 	VPADDD       Z4, Z3, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -5402,42 +5470,44 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z1, Z1
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -5456,43 +5526,45 @@ tail:
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMOVUPS.Z    (R10)(AX*4), K1, Z2
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVUPS.Z    (R11)(AX*4), K1, Z2
 	VPMULLD      Z2, Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -7372,41 +7444,45 @@ store:
 	RET
 
 // func goparMultiplyFusedSIMD5Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float64AVX2(SB), $672-88
+TEXT ·goparMultiplyFusedSIMD5Float64AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, DI
+	MOVQ         $+4854, R8
 	VBROADCASTSD bits64_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4854, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4854, R8
 	JMP   loop1
 
 end1:
@@ -7424,48 +7500,50 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R8)(SI*8), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Y9, Y0
-	VFMADD231PD  32(R10)(AX*8), Y9, Y1
-	VFMADD231PD  64(R10)(AX*8), Y9, Y2
-	VFMADD231PD  96(R10)(AX*8), Y9, Y3
-	VFMADD231PD  128(R10)(AX*8), Y9, Y4
-	VFMADD231PD  160(R10)(AX*8), Y9, Y5
-	VFMADD231PD  192(R10)(AX*8), Y9, Y6
-	VFMADD231PD  224(R10)(AX*8), Y9, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Y9, Y0
+	VFMADD231PD  32(R11)(AX*8), Y9, Y1
+	VFMADD231PD  64(R11)(AX*8), Y9, Y2
+	VFMADD231PD  96(R11)(AX*8), Y9, Y3
+	VFMADD231PD  128(R11)(AX*8), Y9, Y4
+	VFMADD231PD  160(R11)(AX*8), Y9, Y5
+	VFMADD231PD  192(R11)(AX*8), Y9, Y6
+	VFMADD231PD  224(R11)(AX*8), Y9, Y7
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop2
 
 end2:
@@ -7500,44 +7578,46 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSD (R8)(SI*8), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Y4, Y0
-	VFMADD231PD  32(R10)(AX*8), Y4, Y1
-	VFMADD231PD  64(R10)(AX*8), Y4, Y2
-	VFMADD231PD  96(R10)(AX*8), Y4, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Y4, Y0
+	VFMADD231PD  32(R11)(AX*8), Y4, Y1
+	VFMADD231PD  64(R11)(AX*8), Y4, Y2
+	VFMADD231PD  96(R11)(AX*8), Y4, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop3
 
 end3:
@@ -7561,41 +7641,43 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSD (R8)(SI*8), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Y1, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Y1, Y0
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop4
 
 end4:
@@ -7614,42 +7696,44 @@ tail:
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSD (R8)(SI*8), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMASKMOVPD   (R10)(AX*8), Y1, Y3
+	VBROADCASTSD (R9)(DI*8), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMASKMOVPD   (R11)(AX*8), Y1, Y3
 	VFMADD231PD  Y3, Y2, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop5
 
 end5:
@@ -7663,41 +7747,45 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float64AVX512(SB), $2208-88
+TEXT ·goparMultiplyFusedSIMD5Float64AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, DI
+	MOVQ         $+4854, R8
 	VBROADCASTSD bits64_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4854, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4854, R8
 	JMP   loop1
 
 end1:
@@ -7715,48 +7803,50 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R8)(SI*8), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Z9, Z0
-	VFMADD231PD  64(R10)(AX*8), Z9, Z1
-	VFMADD231PD  128(R10)(AX*8), Z9, Z2
-	VFMADD231PD  192(R10)(AX*8), Z9, Z3
-	VFMADD231PD  256(R10)(AX*8), Z9, Z4
-	VFMADD231PD  320(R10)(AX*8), Z9, Z5
-	VFMADD231PD  384(R10)(AX*8), Z9, Z6
-	VFMADD231PD  448(R10)(AX*8), Z9, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Z9, Z0
+	VFMADD231PD  64(R11)(AX*8), Z9, Z1
+	VFMADD231PD  128(R11)(AX*8), Z9, Z2
+	VFMADD231PD  192(R11)(AX*8), Z9, Z3
+	VFMADD231PD  256(R11)(AX*8), Z9, Z4
+	VFMADD231PD  320(R11)(AX*8), Z9, Z5
+	VFMADD231PD  384(R11)(AX*8), Z9, Z6
+	VFMADD231PD  448(R11)(AX*8), Z9, Z7
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop2
 
 end2:
@@ -7791,44 +7881,46 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSD (R8)(SI*8), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Z4, Z0
-	VFMADD231PD  64(R10)(AX*8), Z4, Z1
-	VFMADD231PD  128(R10)(AX*8), Z4, Z2
-	VFMADD231PD  192(R10)(AX*8), Z4, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Z4, Z0
+	VFMADD231PD  64(R11)(AX*8), Z4, Z1
+	VFMADD231PD  128(R11)(AX*8), Z4, Z2
+	VFMADD231PD  192(R11)(AX*8), Z4, Z3
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop3
 
 end3:
@@ -7852,41 +7944,43 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*8), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*8), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*8), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*8), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSD (R8)(SI*8), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VFMADD231PD  (R10)(AX*8), Z1, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSD (R9)(DI*8), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VFMADD231PD  (R11)(AX*8), Z1, Z0
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop4
 
 end4:
@@ -7905,42 +7999,44 @@ tail:
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSD (R8)(SI*8), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*8), R10
-	VMOVUPD.Z    (R10)(AX*8), K1, Z2
+	VBROADCASTSD (R9)(DI*8), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*8), R11
+	VMOVUPD.Z    (R11)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*8), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop5
 
 end5:
@@ -7954,41 +8050,45 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float32AVX2(SB), $672-88
+TEXT ·goparMultiplyFusedSIMD5Float32AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, DI
+	MOVQ         $+4854, R8
 	VBROADCASTSS bits32_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4854, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4854, R8
 	JMP   loop1
 
 end1:
@@ -8006,48 +8106,50 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Y9, Y0
-	VFMADD231PS  32(R10)(AX*4), Y9, Y1
-	VFMADD231PS  64(R10)(AX*4), Y9, Y2
-	VFMADD231PS  96(R10)(AX*4), Y9, Y3
-	VFMADD231PS  128(R10)(AX*4), Y9, Y4
-	VFMADD231PS  160(R10)(AX*4), Y9, Y5
-	VFMADD231PS  192(R10)(AX*4), Y9, Y6
-	VFMADD231PS  224(R10)(AX*4), Y9, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Y9, Y0
+	VFMADD231PS  32(R11)(AX*4), Y9, Y1
+	VFMADD231PS  64(R11)(AX*4), Y9, Y2
+	VFMADD231PS  96(R11)(AX*4), Y9, Y3
+	VFMADD231PS  128(R11)(AX*4), Y9, Y4
+	VFMADD231PS  160(R11)(AX*4), Y9, Y5
+	VFMADD231PS  192(R11)(AX*4), Y9, Y6
+	VFMADD231PS  224(R11)(AX*4), Y9, Y7
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop2
 
 end2:
@@ -8082,44 +8184,46 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Y4, Y0
-	VFMADD231PS  32(R10)(AX*4), Y4, Y1
-	VFMADD231PS  64(R10)(AX*4), Y4, Y2
-	VFMADD231PS  96(R10)(AX*4), Y4, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Y4, Y0
+	VFMADD231PS  32(R11)(AX*4), Y4, Y1
+	VFMADD231PS  64(R11)(AX*4), Y4, Y2
+	VFMADD231PS  96(R11)(AX*4), Y4, Y3
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop3
 
 end3:
@@ -8143,41 +8247,43 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Y1, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Y1, Y0
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop4
 
 end4:
@@ -8196,42 +8302,44 @@ tail:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMASKMOVPS   (R10)(AX*4), Y1, Y3
+	VBROADCASTSS (R9)(DI*4), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMASKMOVPS   (R11)(AX*4), Y1, Y3
 	VFMADD231PS  Y3, Y2, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop5
 
 end5:
@@ -8245,41 +8353,45 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Float32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float32AVX512(SB), $2208-88
+TEXT ·goparMultiplyFusedSIMD5Float32AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, DI
+	MOVQ         $+4854, R8
 	VBROADCASTSS bits32_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4854, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4854, R8
 	JMP   loop1
 
 end1:
@@ -8297,48 +8409,50 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Z9, Z0
-	VFMADD231PS  64(R10)(AX*4), Z9, Z1
-	VFMADD231PS  128(R10)(AX*4), Z9, Z2
-	VFMADD231PS  192(R10)(AX*4), Z9, Z3
-	VFMADD231PS  256(R10)(AX*4), Z9, Z4
-	VFMADD231PS  320(R10)(AX*4), Z9, Z5
-	VFMADD231PS  384(R10)(AX*4), Z9, Z6
-	VFMADD231PS  448(R10)(AX*4), Z9, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Z9, Z0
+	VFMADD231PS  64(R11)(AX*4), Z9, Z1
+	VFMADD231PS  128(R11)(AX*4), Z9, Z2
+	VFMADD231PS  192(R11)(AX*4), Z9, Z3
+	VFMADD231PS  256(R11)(AX*4), Z9, Z4
+	VFMADD231PS  320(R11)(AX*4), Z9, Z5
+	VFMADD231PS  384(R11)(AX*4), Z9, Z6
+	VFMADD231PS  448(R11)(AX*4), Z9, Z7
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop2
 
 end2:
@@ -8373,44 +8487,46 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Z4, Z0
-	VFMADD231PS  64(R10)(AX*4), Z4, Z1
-	VFMADD231PS  128(R10)(AX*4), Z4, Z2
-	VFMADD231PS  192(R10)(AX*4), Z4, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Z4, Z0
+	VFMADD231PS  64(R11)(AX*4), Z4, Z1
+	VFMADD231PS  128(R11)(AX*4), Z4, Z2
+	VFMADD231PS  192(R11)(AX*4), Z4, Z3
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop3
 
 end3:
@@ -8434,41 +8550,43 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VFMADD231PS  (R10)(AX*4), Z1, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VFMADD231PS  (R11)(AX*4), Z1, Z0
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop4
 
 end4:
@@ -8487,42 +8605,44 @@ tail:
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMOVUPS.Z    (R10)(AX*4), K1, Z2
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVUPS.Z    (R11)(AX*4), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4854, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4854, R8
 	JMP          loop5
 
 end5:
@@ -8536,41 +8656,45 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Int32AVX2(SB), $672-88
+TEXT ·goparMultiplyFusedSIMD5Int32AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Y8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX2<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX2<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -8588,56 +8712,58 @@ steps8:
 	VMOVUPS Y8, Y5
 	VMOVUPS Y8, Y6
 	VMOVUPS Y8, Y7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Y9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y9, Y10
+	VBROADCASTSS (R9)(DI*4), Y9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y0, Y0
-	VPMULLD      32(R10)(AX*4), Y9, Y10
+	VPMULLD      32(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y1, Y1
-	VPMULLD      64(R10)(AX*4), Y9, Y10
+	VPMULLD      64(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y2, Y2
-	VPMULLD      96(R10)(AX*4), Y9, Y10
+	VPMULLD      96(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y3, Y3
-	VPMULLD      128(R10)(AX*4), Y9, Y10
+	VPMULLD      128(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y4, Y4
-	VPMULLD      160(R10)(AX*4), Y9, Y10
+	VPMULLD      160(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y5, Y5
-	VPMULLD      192(R10)(AX*4), Y9, Y10
+	VPMULLD      192(R11)(AX*4), Y9, Y10
 	VPADDD       Y10, Y6, Y6
-	VPMULLD      224(R10)(AX*4), Y9, Y9
+	VPMULLD      224(R11)(AX*4), Y9, Y9
 	VPADDD       Y9, Y7, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -8672,48 +8798,50 @@ steps4:
 	VMOVUPS Y8, Y1
 	VMOVUPS Y8, Y2
 	VMOVUPS Y8, Y3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Y4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y4, Y5
+	VBROADCASTSS (R9)(DI*4), Y4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y0, Y0
-	VPMULLD      32(R10)(AX*4), Y4, Y5
+	VPMULLD      32(R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y1, Y1
-	VPMULLD      64(R10)(AX*4), Y4, Y5
+	VPMULLD      64(R11)(AX*4), Y4, Y5
 	VPADDD       Y5, Y2, Y2
-	VPMULLD      96(R10)(AX*4), Y4, Y4
+	VPMULLD      96(R11)(AX*4), Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -8737,42 +8865,44 @@ under4:
 
 steps1:
 	VMOVUPS Y8, Y0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Y1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Y1, Y1
+	VBROADCASTSS (R9)(DI*4), Y1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Y1, Y1
 	VPADDD       Y1, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -8791,43 +8921,45 @@ tail:
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
 	VMOVUPS      Y8, Y0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Y2
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMASKMOVPS   (R10)(AX*4), Y1, Y3
+	VBROADCASTSS (R9)(DI*4), Y2
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMASKMOVPS   (R11)(AX*4), Y1, Y3
 	VPMULLD      Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX2<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX2<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:
@@ -8841,41 +8973,45 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Int32AVX512(SB), $2208-88
+TEXT ·goparMultiplyFusedSIMD5Int32AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, DI
+	MOVQ         $+4228, R8
 	VBROADCASTSS bits32_0<>+0(SB), Z8
-	MOVQ         $+0, SI
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end1
 
 loop1:
-	MOVQ  x1+48(FP), R8
-	ADDQ  SI, R8
-	CMPQ  R8, x2+56(FP)
+	MOVQ  x1+48(FP), R9
+	ADDQ  DI, R9
+	CMPQ  R9, x2+56(FP)
 	JCC   done
-	MOVQ  SI, R8
-	IMULQ x0+40(FP), R8
-	ADDQ  x3+64(FP), R8
-	MOVQ  R8, R9
+	MOVQ  DI, R9
+	IMULQ x0+40(FP), R9
+	ADDQ  x3+64(FP), R9
+	MOVQ  R9, R10
+	CMPQ  R10, x4+72(FP)
+	JCC   done
+	ADDQ  to+8(FP), R9
+	ADDQ  $-1, R9
 	CMPQ  R9, x4+72(FP)
 	JCC   done
-	ADDQ  to+8(FP), R8
-	ADDQ  $-1, R8
-	CMPQ  R8, x4+72(FP)
-	JCC   done
-	ADDQ  $+1, SI
-	CMPQ  SI, x0+40(FP)
+	ADDQ  $+1, DI
+	CMPQ  DI, x0+40(FP)
 	JGE   end1
-	SUBQ  $0x01, DI
+	SUBQ  $0x01, R8
 	JNE   loop1
 	LEAQ  (SP), DX
 	CALL  saveAVX512<>+0(SB)
 	CALL  yield<>+0(SB)
 	LEAQ  (SP), DX
 	CALL  restoreAVX512<>+0(SB)
-	MOVQ  $+4228, DI
+	LEAQ  63(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  $+4228, R8
 	JMP   loop1
 
 end1:
@@ -8893,56 +9029,58 @@ steps8:
 	VMOVUPS Z8, Z5
 	VMOVUPS Z8, Z6
 	VMOVUPS Z8, Z7
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R8)(SI*4), Z9
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z9, Z10
+	VBROADCASTSS (R9)(DI*4), Z9
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z0, Z0
-	VPMULLD      64(R10)(AX*4), Z9, Z10
+	VPMULLD      64(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z1, Z1
-	VPMULLD      128(R10)(AX*4), Z9, Z10
+	VPMULLD      128(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z2, Z2
-	VPMULLD      192(R10)(AX*4), Z9, Z10
+	VPMULLD      192(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z3, Z3
-	VPMULLD      256(R10)(AX*4), Z9, Z10
+	VPMULLD      256(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z4, Z4
-	VPMULLD      320(R10)(AX*4), Z9, Z10
+	VPMULLD      320(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z5, Z5
-	VPMULLD      384(R10)(AX*4), Z9, Z10
+	VPMULLD      384(R11)(AX*4), Z9, Z10
 	VPADDD       Z10, Z6, Z6
-	VPMULLD      448(R10)(AX*4), Z9, Z9
+	VPMULLD      448(R11)(AX*4), Z9, Z9
 	VPADDD       Z9, Z7, Z7
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end2
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop2
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop2
 
 end2:
@@ -8977,48 +9115,50 @@ steps4:
 	VMOVUPS Z8, Z1
 	VMOVUPS Z8, Z2
 	VMOVUPS Z8, Z3
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end3
 
 loop3:
-	VBROADCASTSS (R8)(SI*4), Z4
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z4, Z5
+	VBROADCASTSS (R9)(DI*4), Z4
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z0, Z0
-	VPMULLD      64(R10)(AX*4), Z4, Z5
+	VPMULLD      64(R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z1, Z1
-	VPMULLD      128(R10)(AX*4), Z4, Z5
+	VPMULLD      128(R11)(AX*4), Z4, Z5
 	VPADDD       Z5, Z2, Z2
-	VPMULLD      192(R10)(AX*4), Z4, Z4
+	VPMULLD      192(R11)(AX*4), Z4, Z4
 	VPADDD       Z4, Z3, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end3
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop3
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop3
 
 end3:
@@ -9042,42 +9182,44 @@ under4:
 
 steps1:
 	VMOVUPS Z8, Z0
-	MOVQ    $+0, SI
-	MOVQ    p1+24(FP), R10
-	MOVQ    x1+48(FP), R11
-	LEAQ    (R10)(R11*4), R8
-	MOVQ    p2+32(FP), R10
-	MOVQ    x3+64(FP), R11
-	LEAQ    (R10)(R11*4), R9
-	CMPQ    SI, x0+40(FP)
+	MOVQ    $+0, DI
+	MOVQ    p1+24(FP), R11
+	MOVQ    x1+48(FP), R12
+	LEAQ    (R11)(R12*4), R9
+	MOVQ    p2+32(FP), R11
+	MOVQ    x3+64(FP), R12
+	LEAQ    (R11)(R12*4), R10
+	CMPQ    DI, x0+40(FP)
 	JGE     end4
 
 loop4:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VPMULLD      (R10)(AX*4), Z1, Z1
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VPMULLD      (R11)(AX*4), Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end4
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop4
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop4
 
 end4:
@@ -9096,43 +9238,45 @@ tail:
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
 	VMOVUPS      Z8, Z0
-	MOVQ         $+0, SI
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R9
-	CMPQ         SI, x0+40(FP)
+	MOVQ         $+0, DI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R10
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
 
 loop5:
-	VBROADCASTSS (R8)(SI*4), Z1
-	MOVQ         SI, R10
-	IMULQ        x0+40(FP), R10
-	LEAQ         (R9)(R10*4), R10
-	VMOVUPS.Z    (R10)(AX*4), K1, Z2
+	VBROADCASTSS (R9)(DI*4), Z1
+	MOVQ         DI, R11
+	IMULQ        x0+40(FP), R11
+	LEAQ         (R10)(R11*4), R11
+	VMOVUPS.Z    (R11)(AX*4), K1, Z2
 	VPMULLD      Z2, Z1, Z1
 	VPADDD       Z1, Z0, Z0
-	ADDQ         $+1, SI
-	CMPQ         SI, x0+40(FP)
+	ADDQ         $+1, DI
+	CMPQ         DI, x0+40(FP)
 	JGE          end5
-	SUBQ         $0x01, DI
+	SUBQ         $0x01, R8
 	JNE          loop5
 	LEAQ         (SP), DX
 	CALL         saveAVX512<>+0(SB)
 	CALL         yield<>+0(SB)
 	LEAQ         (SP), DX
 	CALL         restoreAVX512<>+0(SB)
-	MOVQ         p1+24(FP), R10
-	MOVQ         x1+48(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R8
-	MOVQ         p2+32(FP), R10
-	MOVQ         x3+64(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, R9
-	MOVQ         $+4228, DI
+	LEAQ         63(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         p1+24(FP), R11
+	MOVQ         x1+48(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R9
+	MOVQ         p2+32(FP), R11
+	MOVQ         x3+64(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         R11, R10
+	MOVQ         $+4228, R8
 	JMP          loop5
 
 end5:

@@ -29,6 +29,9 @@ func goparNewVectorsSIMD1(count int, x []float64, y []float64, i int) int {
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparNewVectorsSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), i)
 		} else {
@@ -63,6 +66,9 @@ func goparAxpySIMD2(count int, y []float64, x []float64, i int, alpha float64) i
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparAxpySIMD2AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), alpha)
 		} else {

@@ -291,61 +291,61 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z13
-	VMOVQ        CX, X14
-	VPBROADCASTQ X14, Z14
-	VPCMPQ       $0x01, Z14, Z13, K1
-	VPSUBQ       Z0, Z1, Z13
+	VMOVUPD      count64_0to7<>+0(SB), Z12
+	VMOVQ        CX, X13
+	VPBROADCASTQ X13, Z13
+	VPCMPQ       $0x01, Z13, Z12, K1
+	VPSUBQ       Z0, Z1, Z12
 	VPCMPQ       $0x01, Z1, Z0, K2
-	VPBLENDMQ    Z13, Z0, K2, Z13
-	VPSRLQ       $0x20, Z13, Z14
-	VPMULUDQ     Z2, Z14, Z15
-	VPMULUDQ     Z3, Z14, Z16
-	VPMULUDQ     Z3, Z13, Z17
-	VPSRLQ       $0x20, Z17, Z17
-	VPADDQ       Z17, Z16, Z16
-	VPSRLQ       $0x20, Z16, Z17
-	VPMULUDQ     Z2, Z13, Z18
-	VPANDQ       Z4, Z16, Z16
-	VPADDQ       Z16, Z18, Z16
+	VPBLENDMQ    Z12, Z0, K2, Z12
+	VPSRLQ       $0x20, Z12, Z13
+	VPMULUDQ     Z2, Z13, Z14
+	VPMULUDQ     Z3, Z13, Z15
+	VPMULUDQ     Z3, Z12, Z16
 	VPSRLQ       $0x20, Z16, Z16
-	VPADDQ       Z16, Z17, Z16
 	VPADDQ       Z16, Z15, Z15
-	VPSUBQ       Z15, Z13, Z16
-	VPSRLQ       $0x01, Z16, Z16
-	VPADDQ       Z16, Z15, Z15
-	VPSRLQ       $0x06, Z15, Z15
-	VPSUBQ       Z15, Z1, Z16
-	VPBLENDMQ    Z16, Z15, K2, Z15
-	VPMULLQ      Z7, Z15, Z15
-	VPSUBQ       Z15, Z0, Z15
-	VPADDQ       Z8, Z15, Z15
-	VCVTQQ2PD    Z15, Z15
-	VDIVPD       Z9, Z15, Z15
-	VMOVUPD      Z15, K1, (SI)(AX*8)
-	VPMULUDQ     Z5, Z14, Z15
-	VPMULUDQ     Z6, Z14, Z14
-	VPMULUDQ     Z6, Z13, Z16
-	VPSRLQ       $0x20, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VPSRLQ       $0x20, Z14, Z16
-	VPMULUDQ     Z5, Z13, Z17
-	VPANDQ       Z4, Z14, Z14
-	VPADDQ       Z14, Z17, Z14
-	VPSRLQ       $0x20, Z14, Z14
-	VPADDQ       Z14, Z16, Z14
-	VPADDQ       Z14, Z15, Z14
-	VPSUBQ       Z14, Z13, Z13
-	VPSRLQ       $0x01, Z13, Z13
+	VPSRLQ       $0x20, Z15, Z16
+	VPMULUDQ     Z2, Z12, Z17
+	VPANDQ       Z4, Z15, Z15
+	VPADDQ       Z15, Z17, Z15
+	VPSRLQ       $0x20, Z15, Z15
+	VPADDQ       Z15, Z16, Z15
+	VPADDQ       Z15, Z14, Z14
+	VPSUBQ       Z14, Z12, Z15
+	VPSRLQ       $0x01, Z15, Z15
+	VPADDQ       Z15, Z14, Z14
+	VPSRLQ       $0x06, Z14, Z14
+	VPSUBQ       Z14, Z1, Z15
+	VPBLENDMQ    Z15, Z14, K2, Z14
+	VPMULLQ      Z7, Z14, Z14
+	VPSUBQ       Z14, Z0, Z14
+	VPADDQ       Z8, Z14, Z14
+	VCVTQQ2PD    Z14, Z14
+	VDIVPD       Z9, Z14, Z14
+	VMOVUPD      Z14, K1, (SI)(AX*8)
+	VPMULUDQ     Z5, Z13, Z14
+	VPMULUDQ     Z6, Z13, Z13
+	VPMULUDQ     Z6, Z12, Z15
+	VPSRLQ       $0x20, Z15, Z15
+	VPADDQ       Z15, Z13, Z13
+	VPSRLQ       $0x20, Z13, Z15
+	VPMULUDQ     Z5, Z12, Z16
+	VPANDQ       Z4, Z13, Z13
+	VPADDQ       Z13, Z16, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VPADDQ       Z13, Z15, Z13
 	VPADDQ       Z13, Z14, Z13
-	VPSRLQ       $0x06, Z13, Z13
-	VPSUBQ       Z13, Z1, Z14
-	VPBLENDMQ    Z14, Z13, K2, Z13
-	VPMULLQ      Z10, Z13, Z13
-	VPSUBQ       Z13, Z0, Z13
-	VCVTQQ2PD    Z13, Z13
-	VDIVPD       Z11, Z13, Z13
-	VMOVUPD      Z13, K1, (DI)(AX*8)
+	VPSUBQ       Z13, Z12, Z12
+	VPSRLQ       $0x01, Z12, Z12
+	VPADDQ       Z12, Z13, Z12
+	VPSRLQ       $0x06, Z12, Z12
+	VPSUBQ       Z12, Z1, Z13
+	VPBLENDMQ    Z13, Z12, K2, Z12
+	VPMULLQ      Z10, Z12, Z12
+	VPSUBQ       Z12, Z0, Z12
+	VCVTQQ2PD    Z12, Z12
+	VDIVPD       Z11, Z12, Z12
+	VMOVUPD      Z12, K1, (DI)(AX*8)
 	ADDQ         CX, AX
 
 done:
@@ -542,11 +542,11 @@ rest:
 single:
 	MOVQ    AX, BX
 	ANDQ    $0x1f, BX
-	VMOVUPD (R8)(BX*8), Y8
-	VMOVUPD (SI)(AX*8), Y9
-	VMULPD  (DI)(AX*8), Y9, Y9
-	VADDPD  Y9, Y8, Y8
-	VMOVUPD Y8, (R8)(BX*8)
+	VMOVUPD (R8)(BX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R8)(BX*8)
 	ADDQ    $0x04, AX
 	CMPQ    AX, CX
 	JLE     single
@@ -555,19 +555,19 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y8
-	VMOVQ        CX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y8, Y9, Y8
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
 	MOVQ         AX, BX
 	ANDQ         $0x1f, BX
-	VMOVUPD      (R8)(BX*8), Y9
-	VMASKMOVPD   (SI)(AX*8), Y8, Y10
-	VMASKMOVPD   (DI)(AX*8), Y8, Y11
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y9, Y10
-	VBLENDVPD    Y8, Y10, Y9, Y8
-	VMOVUPD      Y8, (R8)(BX*8)
+	VMOVUPD      (R8)(BX*8), Y1
+	VMASKMOVPD   (SI)(AX*8), Y0, Y2
+	VMASKMOVPD   (DI)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R8)(BX*8)
 	ADDQ         CX, AX
 
 done:
@@ -620,11 +620,11 @@ rest:
 single:
 	MOVQ    AX, BX
 	ANDQ    $0x1f, BX
-	VMOVUPD (R8)(BX*8), Z4
-	VMOVUPD (SI)(AX*8), Z5
-	VMULPD  (DI)(AX*8), Z5, Z5
-	VADDPD  Z5, Z4, Z4
-	VMOVUPD Z4, (R8)(BX*8)
+	VMOVUPD (R8)(BX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VMULPD  (DI)(AX*8), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R8)(BX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLE     single
@@ -633,19 +633,19 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
 	MOVQ         AX, BX
 	ANDQ         $0x1f, BX
-	VMOVUPD      (R8)(BX*8), Z4
-	VMOVUPD.Z    (SI)(AX*8), K1, Z5
-	VMOVUPD.Z    (DI)(AX*8), K1, Z6
-	VMULPD       Z6, Z5, Z5
-	VADDPD       Z5, Z4, Z5
-	VBLENDMPD    Z5, Z4, K1, Z4
-	VMOVUPD      Z4, (R8)(BX*8)
+	VMOVUPD      (R8)(BX*8), Z0
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
 	ADDQ         CX, AX
 
 done:

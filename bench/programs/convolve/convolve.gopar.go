@@ -14,81 +14,12 @@ func convolve(out, in, weights []float32, width, height, radius int) {
 	side := 2*radius + 1
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short or its iterations meet in in, out, weights.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in in, out, weights.
 //line convolve.go:12
 		y := radius
 //line convolve.go:12
 		goparN := gopar.Count(y, height-radius)
-		goparWork := float64(goparN) * (5 + float64(max(width-2*radius, 0))*(17+float64(max(2*radius+1, 0))*(8+float64(max(2*radius+1, 0))*23)))
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "convolve.go:12", goparN, goparWork)
-			goparCall.Collapse()
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
-					gopar.Apart(goparN, gopar.Elements(out).At(radius*width+radius, width).Plus(1, width-2*radius), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1)))
-				goparCall.Require(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
-					gopar.Apart(goparN, gopar.Elements(out).At(radius*width+radius, width).Plus(1, width-2*radius), gopar.Elements(in).At(0, width).Plus(1, 2*radius+1).Plus(width, 2*radius+1).Plus(1, width-2*radius)))
-				goparCall.Require((2*radius >= 0 || gopar.Apart(goparN, gopar.Subscript(radius*width+radius, width).Plus(1, width-2*radius), gopar.Subscript(radius*width+radius, width).Plus(1, width-2*radius))))
-			}
-		}
-		if goparCall.Parallel() {
-			goparFirstYCell := gopar.Share(goparCall, y)
-			goparRadiusCell := gopar.Share(goparCall, radius)
-			goparWidthCell := gopar.Share(goparCall, width)
-			goparOutCell := gopar.Share(goparCall, out)
-			goparWeightsCell := gopar.Share(goparCall, weights)
-			goparSideCell := gopar.Share(goparCall, side)
-			goparInCell := gopar.Share(goparCall, in)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					goparFirstY := goparFirstYCell.Value
-					radius := goparRadiusCell.Value
-					width := goparWidthCell.Value
-					out := goparOutCell.Value
-					weights := goparWeightsCell.Value
-					side := goparSideCell.Value
-					in := goparInCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line convolve.go:12
-					for goparK := goparLo; goparK < goparHi; goparK++ {
-//line convolve.go:12
-						y := goparFirstY + goparK
-						{
-//line convolve.go:13
-							x := radius
-//line convolve.go:13
-							goparCount := gopar.Count(x, width-radius)
-							goparApart := (gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
-								gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1))) &&
-								(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
-									gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(in).At(width*y-radius*width, 1).Plus(1, 2*radius+1).Plus(width, 2*radius+1)))
-							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-//line convolve.go:13
-							for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
-//line convolve.go:13
-								x := x + goparK_2
-								var sum float32
-								for dy := -radius; dy <= radius; dy++ {
-									for dx := -radius; dx <= radius; dx++ {
-										sum += weights[(dy+radius)*side+dx+radius] * in[(y+dy)*width+x+dx]
-									}
-								}
-								out[y*width+x] = sum
-							}
-						}
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(out).Between(radius*width+radius+min(0, goparN*width-width), radius*width-radius+width+max(0, goparN*width-width)-1), out, "out")
-			}
-//line convolve.go:12
-			goparCall.Run()
-//line convolve.go:12
-			goparCall.End()
-		} else {
+		if gopar.Few(int(float64(goparN)*(5+float64(max(width-2*radius, 0))*(2.83+float64(max(2*radius+1, 0))*(1.33+float64(max(2*radius+1, 0))*3.83)))), 600) {
 //line convolve.go:12
 			for y := y; y < height-radius; y++ {
 				for x := radius; x < width-radius; x++ {
@@ -101,7 +32,114 @@ func convolve(out, in, weights []float32, width, height, radius int) {
 					out[y*width+x] = sum
 				}
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * (5 + float64(max(width-2*radius, 0))*(2.83+float64(max(2*radius+1, 0))*(1.33+float64(max(2*radius+1, 0))*3.83)))
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "convolve.go:12", goparN, goparWork)
+				goparCall.Collapse()
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
+						gopar.Apart(goparN, gopar.Elements(out).At(radius*width+radius, width).Plus(1, width-2*radius), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1)))
+					goparCall.Require(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
+						gopar.Apart(goparN, gopar.Elements(out).At(radius*width+radius, width).Plus(1, width-2*radius), gopar.Elements(in).At(0, width).Plus(1, 2*radius+1).Plus(width, 2*radius+1).Plus(1, width-2*radius)))
+					goparCall.Require((2*radius >= 0 || gopar.Apart(goparN, gopar.Subscript(radius*width+radius, width).Plus(1, width-2*radius), gopar.Subscript(radius*width+radius, width).Plus(1, width-2*radius))))
+				}
+			}
+			if goparCall.Parallel() {
+				goparFirstYCell := gopar.Share(goparCall, y)
+				goparRadiusCell := gopar.Share(goparCall, radius)
+				goparWidthCell := gopar.Share(goparCall, width)
+				goparOutCell := gopar.Share(goparCall, out)
+				goparWeightsCell := gopar.Share(goparCall, weights)
+				goparSideCell := gopar.Share(goparCall, side)
+				goparInCell := gopar.Share(goparCall, in)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						goparFirstY := goparFirstYCell.Value
+						radius := goparRadiusCell.Value
+						width := goparWidthCell.Value
+						out := goparOutCell.Value
+						weights := goparWeightsCell.Value
+						side := goparSideCell.Value
+						in := goparInCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line convolve.go:12
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line convolve.go:12
+							y := goparFirstY + goparK
+							{
+//line convolve.go:13
+								x := radius
+//line convolve.go:13
+								goparCount := gopar.Count(x, width-radius)
+								goparApart := (gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
+									gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1))) &&
+									(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
+										gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(in).At(width*y-radius*width, 1).Plus(1, 2*radius+1).Plus(width, 2*radius+1)))
+								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(10+float64(max(2*radius+1, 0))*(8+float64(max(2*radius+1, 0))*24)) >= 600 || goparTask.Long(1, 2)) && goparApart {
+									goparDone = goparConvolveSIMD1(goparHi_2-goparLo_2, out, weights, in, y, width, x+goparLo_2, radius, side)
+									goparTask.Vectorised(goparDone)
+								}
+//line convolve.go:13
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line convolve.go:13
+									x := x + goparK_2
+									var sum float32
+									for dy := -radius; dy <= radius; dy++ {
+										for dx := -radius; dx <= radius; dx++ {
+											sum += weights[(dy+radius)*side+dx+radius] * in[(y+dy)*width+x+dx]
+										}
+									}
+									out[y*width+x] = sum
+								}
+							}
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(out).Between(radius*width+radius+min(0, goparN*width-width), radius*width-radius+width+max(0, goparN*width-width)-1), out, "out")
+				}
+//line convolve.go:12
+				goparCall.Run()
+//line convolve.go:12
+				goparCall.End()
+			} else {
+//line convolve.go:12
+				for y := y; y < height-radius; y++ {
+					{
+//line convolve.go:13
+						x := radius
+//line convolve.go:13
+						goparCount := gopar.Count(x, width-radius)
+						goparDone := 0
+						if goparCount >= 4 && float64(goparCount)*(10+float64(max(2*radius+1, 0))*(8+float64(max(2*radius+1, 0))*24)) >= 600 && (gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
+							gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1))) &&
+							(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
+								gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(in).At(width*y-radius*width, 1).Plus(1, 2*radius+1).Plus(width, 2*radius+1))) {
+							goparDone = goparConvolveSIMD1(goparCount, out, weights, in, y, width, x, radius, side)
+						}
+						if goparDone > 0 {
+							x = x + goparDone
+						}
+//line convolve.go:13
+						for x := x; x < width-radius; x++ {
+							var sum float32
+							for dy := -radius; dy <= radius; dy++ {
+								for dx := -radius; dx <= radius; dx++ {
+									sum += weights[(dy+radius)*side+dx+radius] * in[(y+dy)*width+x+dx]
+								}
+							}
+							out[y*width+x] = sum
+						}
+					}
+//line convolve.go:22
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line convolve.go:23

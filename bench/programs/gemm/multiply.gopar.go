@@ -15,104 +15,117 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line multiply.go:10
 		goparN := gopar.Count(0, m)
-		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(k, 0))*2.17))
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "multiply.go:10", goparN, goparWork)
-			goparCall.Collapse()
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, k).Plus(1, k)))
-				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, k).Plus(1, n)))
-			}
-		}
-		goparTiled := 0
-		if goparCall.Tileable() {
-			goparTiled = goparMultiplySIMD1(goparN, goparCall, a, b, c, n, k, 0)
-		}
-		if goparTiled > 0 {
-			goparCall.End()
-		} else if goparCall.Parallel() {
-			goparNCell := gopar.Share(goparCall, n)
-			goparCCell := gopar.Share(goparCall, c)
-			goparACell := gopar.Share(goparCall, a)
-			goparKCell := gopar.Share(goparCall, k)
-			goparBCell := gopar.Share(goparCall, b)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					n := goparNCell.Value
-					c := goparCCell.Value
-					a := goparACell.Value
-					k := goparKCell.Value
-					b := goparBCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line multiply.go:10
-					for goparK := goparLo; goparK < goparHi; goparK++ {
-//line multiply.go:10
-						i := goparK
-						{
-//line multiply.go:11
-							goparCount := gopar.Count(0, n)
-							goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
-								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k)))
-							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-							goparDone := 0
-							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 200 || goparTask.Long(1, 2)) && goparApart {
-								goparDone = goparMultiplySIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2, k)
-								goparTask.Vectorised(goparDone)
-							}
-//line multiply.go:11
-							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line multiply.go:11
-								j := goparK_2
-								var sum T
-								for p := range k {
-									sum += a[i*k+p] * b[p*n+j]
-								}
-								c[i*n+j] = sum
-							}
-						}
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
-			}
-//line multiply.go:10
-			goparCall.Run()
-//line multiply.go:10
-			goparCall.End()
-		} else {
+		if gopar.Few(int(float64(goparN)*(2+float64(max(n, 0))*(1.17+float64(max(k, 0))*2.17))), 600) {
 //line multiply.go:10
 			for i := range m {
-				{
-//line multiply.go:11
-					goparCount := gopar.Count(0, n)
-					goparDone := 0
-					if goparCount >= 4 && float64(goparCount)*(8+float64(max(k, 0))*14) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-						gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
-						(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k))) {
-						goparDone = goparMultiplySIMD2(goparCount, c, a, b, i, n, 0, k)
+				for j := range n {
+					var sum T
+					for p := range k {
+						sum += a[i*k+p] * b[p*n+j]
 					}
-//line multiply.go:11
-					for goparK := goparDone; goparK < goparCount; goparK++ {
-//line multiply.go:11
-						j := goparK
-						var sum T
-						for p := range k {
-							sum += a[i*k+p] * b[p*n+j]
-						}
-						c[i*n+j] = sum
-					}
+					c[i*n+j] = sum
 				}
-//line multiply.go:18
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(k, 0))*2.17))
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "multiply.go:10", goparN, goparWork)
+				goparCall.Collapse()
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, k).Plus(1, k)))
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, k).Plus(1, n)))
+				}
+			}
+			goparTiled := 0
+			if goparCall.Tileable() {
+				goparTiled = goparMultiplySIMD1(goparN, goparCall, a, b, c, n, k, 0)
+			}
+			if goparTiled > 0 {
+				goparCall.End()
+			} else if goparCall.Parallel() {
+				goparNCell := gopar.Share(goparCall, n)
+				goparCCell := gopar.Share(goparCall, c)
+				goparACell := gopar.Share(goparCall, a)
+				goparKCell := gopar.Share(goparCall, k)
+				goparBCell := gopar.Share(goparCall, b)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						n := goparNCell.Value
+						c := goparCCell.Value
+						a := goparACell.Value
+						k := goparKCell.Value
+						b := goparBCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line multiply.go:10
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line multiply.go:10
+							i := goparK
+							{
+//line multiply.go:11
+								goparCount := gopar.Count(0, n)
+								goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
+									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k)))
+								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 600 || goparTask.Long(1, 2)) && goparApart {
+									goparDone = goparMultiplySIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2, k)
+									goparTask.Vectorised(goparDone)
+								}
+//line multiply.go:11
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line multiply.go:11
+									j := goparK_2
+									var sum T
+									for p := range k {
+										sum += a[i*k+p] * b[p*n+j]
+									}
+									c[i*n+j] = sum
+								}
+							}
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
+				}
+//line multiply.go:10
+				goparCall.Run()
+//line multiply.go:10
+				goparCall.End()
+			} else {
+//line multiply.go:10
+				for i := range m {
+					{
+//line multiply.go:11
+						goparCount := gopar.Count(0, n)
+						goparDone := 0
+						if goparCount >= 4 && float64(goparCount)*(8+float64(max(k, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
+							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k))) {
+							goparDone = goparMultiplySIMD2(goparCount, c, a, b, i, n, 0, k)
+						}
+//line multiply.go:11
+						for goparK := goparDone; goparK < goparCount; goparK++ {
+//line multiply.go:11
+							j := goparK
+							var sum T
+							for p := range k {
+								sum += a[i*k+p] * b[p*n+j]
+							}
+							c[i*n+j] = sum
+						}
+					}
+//line multiply.go:18
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line multiply.go:19
@@ -172,7 +185,7 @@ func multiplyFused[T float32 | float64](c, a, b []T, m, n, k int) {
 									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k)))
 							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
 							goparDone := 0
-							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 200 || goparTask.Long(1, 2)) && goparApart {
+							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(k, 0))*14) >= 600 || goparTask.Long(1, 2)) && goparApart {
 								goparDone = goparMultiplyFusedSIMD4(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2, k)
 								goparTask.Vectorised(goparDone)
 							}

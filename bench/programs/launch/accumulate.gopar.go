@@ -24,7 +24,7 @@ func accumulate(y, x []int32, times int) {
 			// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line accumulate.go:13
 			goparN := len(y)
-			if goparSession.Few(goparN, 13) {
+			if gopar.Few(goparN, 13) && (!gopar.Devices || goparSession.Few(goparN, 13)) {
 //line accumulate.go:13
 				for i := range y {
 					y[i] += x[i]

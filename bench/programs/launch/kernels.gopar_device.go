@@ -70,9 +70,12 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
+#define ALIGNED __align__(16)
+#define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
+#define THREADS blockDim.x
 #define BLOCK blockIdx.x
 #define BLOCKS gridDim.x
 #define bitsF32 __float_as_uint
@@ -103,6 +106,14 @@ template <class T> DEVICE T shuffleDown(T x, u32 span) {
 #define LANE_MEMORY(T, sum)
 #define FOLD_LANES(sum, op) \
 	for (u32 span = 16; span > 0; span /= 2) sum = op(sum, shuffleDown(sum, span));
+
+// A team is a part of a warp. What its members post stays in their registers.
+#define MEMBERS (0xffffffffu >> (32 - team) << (THREAD % 32 - member))
+#define TEAM_BOARD(slots) u64 *const board = 0;
+#define MEET __syncwarp(MEMBERS)
+#define POST(T, slot, x)
+#define POSTED(T, slot, x, by) ((T)__shfl_sync(MEMBERS, x, by, team))
+#define TELL_TEAM(flag) flag = __any_sync(MEMBERS, flag);
 ` + goparCommonPrelude
 
 // goparOpenCLPrelude comes before a kernel that OpenCL compiles.
@@ -114,9 +125,12 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
+#define ALIGNED __attribute__((aligned(16)))
+#define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
+#define THREADS ((u32)get_local_size(0))
 #define BLOCK ((u32)get_group_id(0))
 #define BLOCKS ((u32)get_num_groups(0))
 #define bitsF32 as_uint
@@ -130,6 +144,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define truncf trunc
 #define rintf rint
 #define copysignf copysign
+#define fmaf fma
 #define atomicAdd atomic_add
 #define atomicAnd atomic_and
 #define atomicOr atomic_or
@@ -150,7 +165,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 // Leaves in thread 0 the merge of all the block's totals.
 #define MERGE_BLOCK(totals) \
 	__local Totals posted[BLOCK_SIZE / 2]; \
-	for (u32 span = BLOCK_SIZE / 2; span > 0; span /= 2) { \
+	for (u32 span = THREADS / 2; span > 0; span /= 2) { \
 		if (span <= THREAD && THREAD < 2 * span) posted[THREAD - span] = totals; \
 		barrier(CLK_LOCAL_MEM_FENCE); \
 		if (THREAD < span) totals = merge(totals, posted[THREAD]); \
@@ -166,6 +181,13 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 		if (THREAD % 32 < span) sum = op(sum, sum##posted[THREAD + span]); \
 		barrier(CLK_LOCAL_MEM_FENCE); \
 	}
+
+// A team is a whole block, since all of one must reach each barrier. Its members post values on a board in local memory.
+#define TEAM_BOARD(slots) __local u64 board[32 * slots];
+#define MEET barrier(CLK_GLOBAL_MEM_FENCE)
+#define POST(T, slot, x) BARRIER; POSTED(T, slot, x, member) = x; BARRIER;
+#define POSTED(T, slot, x, by) ((__local T *)(board + 32 * slot))[by]
+#define TELL_TEAM(flag) POST(u32, 0, flag) for (u32 by = 0; by < team; by++) flag |= POSTED(u32, 0, flag, by);
 ` + goparCommonPrelude
 
 const goparCommonPrelude = `
@@ -173,6 +195,15 @@ const goparCommonPrelude = `
 #define WARPS (BLOCK_SIZE / 32)
 #define SHARED_BYTES 16384
 #define CHECK(condition) if (checked && !(condition)) { *failed = 1; goto done; }
+#define CHECK_MEMBER(condition, next) if (checked && !(condition)) { stopped = 1; goto next; }
+
+// A team of fewer than 32 makes its lanes in passes, in the order in which the fold by halves pairs them.
+// As in counting, a pass's sum takes in those that wait at the low bits of its number, and waits at the next.
+// Its first lane is that number's 5 bits reversed: by a table, since Oclgrind cannot run what LLVM makes of shifts.
+#define FIRST_LANE(pass) (((u64)0xf7b3d591e6a2c480 >> 4 * (pass % 16) & 15) * 2 + pass / 16)
+#define PASS_SUMS(T, sum) T sum = 0, sum##0 = 0, sum##1 = 0, sum##2 = 0, sum##3 = 0, sum##4 = 0;
+#define CARRY(bit, sum, op, further) if (pass >> bit & 1) { sum = sum##bit op sum; further } else sum##bit = sum;
+#define FOLD_PASS(sum, op) CARRY(0, sum, op, CARRY(1, sum, op, CARRY(2, sum, op, CARRY(3, sum, op, CARRY(4, sum, op, )))))
 
 // Signed integers are kept in unsigned types, whose arithmetic wraps as Go's does.
 #define INTEGERS(W) \

@@ -14,10 +14,10 @@ func escapeTimes(steps []int32, width, height, limit int) {
 	dx, dy := 3/float64(width), 2/float64(height)
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short.
+		// Runs on all workers, with vector instructions, unless it is short.
 //line escape.go:12
 		goparN := gopar.Count(0, height)
-		goparWork := float64(goparN) * (2 + float64(max(width, 0))*254)
+		goparWork := float64(goparN) * (2 + float64(max(width, 0))*42.3)
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) || goparN > 1 {
 			type goparLoop struct{}
@@ -27,17 +27,17 @@ func escapeTimes(steps []int32, width, height, limit int) {
 		}
 		if goparCall.Parallel() {
 			goparWidthCell := gopar.Share(goparCall, width)
-			goparDxCell := gopar.Share(goparCall, dx)
-			goparDyCell := gopar.Share(goparCall, dy)
-			goparLimitCell := gopar.Share(goparCall, limit)
 			goparStepsCell := gopar.Share(goparCall, steps)
+			goparDyCell := gopar.Share(goparCall, dy)
+			goparDxCell := gopar.Share(goparCall, dx)
+			goparLimitCell := gopar.Share(goparCall, limit)
 			if goparCall.Unbound() {
 				goparCall.Bind(func(goparTask *gopar.Task) {
 					width := goparWidthCell.Value
-					dx := goparDxCell.Value
-					dy := goparDyCell.Value
-					limit := goparLimitCell.Value
 					steps := goparStepsCell.Value
+					dy := goparDyCell.Value
+					dx := goparDxCell.Value
+					limit := goparLimitCell.Value
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 //line escape.go:12
 					for goparK := goparLo; goparK < goparHi; goparK++ {
@@ -47,8 +47,13 @@ func escapeTimes(steps []int32, width, height, limit int) {
 //line escape.go:13
 							goparCount := gopar.Count(0, width)
 							goparLo_2, goparHi_2 := goparTask.Part.Of(goparCount)
+							goparDone := 0
+							if goparTask.Long(goparHi_2-goparLo_2, 4) {
+								goparDone = goparEscapeTimesSIMD1(goparHi_2-goparLo_2, steps, row, width, goparLo_2, dy, dx, limit)
+								goparTask.Vectorised(goparDone)
+							}
 //line escape.go:13
-							for goparK_2 := goparLo_2; goparK_2 < goparHi_2; goparK_2++ {
+							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
 //line escape.go:13
 								col := goparK_2
 								cx, cy := float64(col)*dx-2, float64(row)*dy-1
@@ -73,15 +78,27 @@ func escapeTimes(steps []int32, width, height, limit int) {
 		} else {
 //line escape.go:12
 			for row := range height {
-				for col := range width {
-					cx, cy := float64(col)*dx-2, float64(row)*dy-1
-					var x, y float64
-					n := 0
-					for ; n < limit && x*x+y*y <= 4; n++ {
-						x, y = x*x-y*y+cx, 2*x*y+cy
+				{
+//line escape.go:13
+					goparCount := gopar.Count(0, width)
+					goparDone := 0
+					if goparCount >= 4 {
+						goparDone = goparEscapeTimesSIMD1(goparCount, steps, row, width, 0, dy, dx, limit)
 					}
-					steps[row*width+col] = int32(n)
+//line escape.go:13
+					for goparK := goparDone; goparK < goparCount; goparK++ {
+//line escape.go:13
+						col := goparK
+						cx, cy := float64(col)*dx-2, float64(row)*dy-1
+						var x, y float64
+						n := 0
+						for ; n < limit && x*x+y*y <= 4; n++ {
+							x, y = x*x-y*y+cx, 2*x*y+cy
+						}
+						steps[row*width+col] = int32(n)
+					}
 				}
+//line escape.go:22
 			}
 			goparCall.End()
 		}

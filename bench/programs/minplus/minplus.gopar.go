@@ -19,127 +19,140 @@ func minPlus(c, a, b []int32, n int) {
 		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, b, c.
 //line minplus.go:13
 		goparN := gopar.Count(0, n)
-		goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.33))
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "minplus.go:13", goparN, goparWork)
-			goparCall.Collapse()
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, n).Plus(1, n)))
-				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
-			}
-		}
-		goparTiled := 0
-		if goparCall.Tileable() {
-			goparTiled = goparMinPlusSIMD1(goparN, goparCall, a, b, c, n, 0)
-		}
-		if goparTiled > 0 {
-			goparCall.End()
-		} else if goparCall.Parallel() {
-			goparNCell := gopar.Share(goparCall, n)
-			goparCCell := gopar.Share(goparCall, c)
-			goparACell := gopar.Share(goparCall, a)
-			goparBCell := gopar.Share(goparCall, b)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					n := goparNCell.Value
-					c := goparCCell.Value
-					a := goparACell.Value
-					b := goparBCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line minplus.go:13
-					for goparK := goparLo; goparK < goparHi; goparK++ {
-//line minplus.go:13
-						i := goparK
-						{
-//line minplus.go:14
-							goparCount := gopar.Count(0, n)
-							goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
-							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-							goparDone := 0
-							if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(n, 0))*15) >= 200 || goparTask.Long(1, 2)) && goparApart {
-								goparDone = goparMinPlusSIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
-								goparTask.Vectorised(goparDone)
-							}
-//line minplus.go:14
-							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line minplus.go:14
-								j := goparK_2
-								best := int32(math.MaxInt32)
-								{
-//line minplus.go:16
-									goparCount_2 := gopar.Count(0, n)
-									goparDone_2 := 0
-									if goparTask.Long(goparCount_2, 8) {
-										goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
-										goparTask.Vectorised(goparDone_2)
-									}
-//line minplus.go:16
-									for goparK_3 := goparDone_2; goparK_3 < goparCount_2; goparK_3++ {
-//line minplus.go:16
-										k := goparK_3
-										best = min(best, a[i*n+k]+b[k*n+j])
-									}
-								}
-//line minplus.go:19
-								c[i*n+j] = best
-							}
-						}
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
-			}
-//line minplus.go:13
-			goparCall.Run()
-//line minplus.go:13
-			goparCall.End()
-		} else {
+		if gopar.Few(int(float64(goparN)*(2+float64(max(n, 0))*(1.17+float64(max(n, 0))*2.33))), 600) {
 //line minplus.go:13
 			for i := range n {
-				{
-//line minplus.go:14
-					goparCount := gopar.Count(0, n)
-					goparDone := 0
-					if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*15) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-						gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-						(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
-						goparDone = goparMinPlusSIMD2(goparCount, c, a, b, i, n, 0)
+				for j := range n {
+					best := int32(math.MaxInt32)
+					for k := range n {
+						best = min(best, a[i*n+k]+b[k*n+j])
 					}
+					c[i*n+j] = best
+				}
+			}
+		} else {
+			goparWork := float64(goparN) * (2 + float64(max(n, 0))*(1.17+float64(max(n, 0))*2.33))
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "minplus.go:13", goparN, goparWork)
+				goparCall.Collapse()
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(a).At(0, n).Plus(1, n)))
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, n), gopar.Elements(b).At(0, 0).Plus(n, n).Plus(1, n)))
+				}
+			}
+			goparTiled := 0
+			if goparCall.Tileable() {
+				goparTiled = goparMinPlusSIMD1(goparN, goparCall, a, b, c, n, 0)
+			}
+			if goparTiled > 0 {
+				goparCall.End()
+			} else if goparCall.Parallel() {
+				goparNCell := gopar.Share(goparCall, n)
+				goparCCell := gopar.Share(goparCall, c)
+				goparACell := gopar.Share(goparCall, a)
+				goparBCell := gopar.Share(goparCall, b)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						n := goparNCell.Value
+						c := goparCCell.Value
+						a := goparACell.Value
+						b := goparBCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line minplus.go:13
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line minplus.go:13
+							i := goparK
+							{
 //line minplus.go:14
-					for goparK := goparDone; goparK < goparCount; goparK++ {
+								goparCount := gopar.Count(0, n)
+								goparApart := (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+									(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+										gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n)))
+								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 4) && (float64(goparHi_2-goparLo_2)*(8+float64(max(n, 0))*15) >= 600 || goparTask.Long(1, 2)) && goparApart {
+									goparDone = goparMinPlusSIMD2(goparHi_2-goparLo_2, c, a, b, i, n, goparLo_2)
+									goparTask.Vectorised(goparDone)
+								}
 //line minplus.go:14
-						j := goparK
-						best := int32(math.MaxInt32)
-						{
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line minplus.go:14
+									j := goparK_2
+									best := int32(math.MaxInt32)
+									{
 //line minplus.go:16
-							goparCount_2 := gopar.Count(0, n)
-							goparDone_2 := 0
-							if goparCount_2 >= 8 {
-								goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
-							}
+										goparCount_2 := gopar.Count(0, n)
+										goparDone_2 := 0
+										if goparTask.Long(goparCount_2, 8) {
+											goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
+											goparTask.Vectorised(goparDone_2)
+										}
 //line minplus.go:16
-							for goparK_2 := goparDone_2; goparK_2 < goparCount_2; goparK_2++ {
+										for goparK_3 := goparDone_2; goparK_3 < goparCount_2; goparK_3++ {
 //line minplus.go:16
-								k := goparK_2
-								best = min(best, a[i*n+k]+b[k*n+j])
+											k := goparK_3
+											best = min(best, a[i*n+k]+b[k*n+j])
+										}
+									}
+//line minplus.go:19
+									c[i*n+j] = best
+								}
 							}
 						}
-//line minplus.go:19
-						c[i*n+j] = best
-					}
+					})
 				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), n+max(0, goparN*n-n)-1), c, "c")
+				}
+//line minplus.go:13
+				goparCall.Run()
+//line minplus.go:13
+				goparCall.End()
+			} else {
+//line minplus.go:13
+				for i := range n {
+					{
+//line minplus.go:14
+						goparCount := gopar.Count(0, n)
+						goparDone := 0
+						if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*15) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
+							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+							goparDone = goparMinPlusSIMD2(goparCount, c, a, b, i, n, 0)
+						}
+//line minplus.go:14
+						for goparK := goparDone; goparK < goparCount; goparK++ {
+//line minplus.go:14
+							j := goparK
+							best := int32(math.MaxInt32)
+							{
+//line minplus.go:16
+								goparCount_2 := gopar.Count(0, n)
+								goparDone_2 := 0
+								if goparCount_2 >= 8 {
+									goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
+								}
+//line minplus.go:16
+								for goparK_2 := goparDone_2; goparK_2 < goparCount_2; goparK_2++ {
+//line minplus.go:16
+									k := goparK_2
+									best = min(best, a[i*n+k]+b[k*n+j])
+								}
+							}
+//line minplus.go:19
+							c[i*n+j] = best
+						}
+					}
 //line minplus.go:21
+				}
+				goparCall.End()
 			}
-			goparCall.End()
 		}
 	}
 //line minplus.go:22

@@ -18,14 +18,15 @@ const softening = 1e-4
 func accelerate(ax, ay, az, x, y, z, mass []float64) {
 	//par:parallel
 	{
-		// Runs on all workers, unless it is short or its iterations meet in ax, ay, az, mass, x, y, z.
+		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in ax, ay, az, mass, x, y, z.
 //line forces.go:15
 		goparN := len(x)
-		goparWork := float64(goparN) * (8 + float64(len(x))*40)
+		goparWork := float64(goparN) * (1.33 + float64(len(x))*6.67)
 		var goparCall *gopar.Call
 		if !gopar.Small(goparWork) {
 			type goparLoop struct{}
 			goparCall = gopar.Start(goparLoop{}, "forces.go:15", goparN, goparWork)
+			goparCall.InLanes()
 			if goparN > 0 {
 				goparCall.Require(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
@@ -72,22 +73,27 @@ func accelerate(ax, ay, az, x, y, z, mass []float64) {
 			goparXCell := gopar.Share(goparCall, x)
 			goparYCell := gopar.Share(goparCall, y)
 			goparZCell := gopar.Share(goparCall, z)
-			goparMassCell := gopar.Share(goparCall, mass)
 			goparAxCell := gopar.Share(goparCall, ax)
 			goparAyCell := gopar.Share(goparCall, ay)
 			goparAzCell := gopar.Share(goparCall, az)
+			goparMassCell := gopar.Share(goparCall, mass)
 			if goparCall.Unbound() {
 				goparCall.Bind(func(goparTask *gopar.Task) {
 					x := goparXCell.Value
 					y := goparYCell.Value
 					z := goparZCell.Value
-					mass := goparMassCell.Value
 					ax := goparAxCell.Value
 					ay := goparAyCell.Value
 					az := goparAzCell.Value
+					mass := goparMassCell.Value
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
+					goparDone := 0
+					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(8+float64(len(x))*40) >= 600 || goparTask.Long(1, 2)) {
+						goparDone = goparAccelerateSIMD1(goparHi-goparLo, x, y, z, ax, ay, az, mass, goparLo)
+						goparTask.Vectorised(goparDone)
+					}
 //line forces.go:15
-					for goparK := goparLo; goparK < goparHi; goparK++ {
+					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
 //line forces.go:15
 						i := goparK
 						var sumX, sumY, sumZ float64
@@ -113,8 +119,52 @@ func accelerate(ax, ay, az, x, y, z, mass []float64) {
 //line forces.go:15
 			goparCall.End()
 		} else {
+			goparDone := 0
+			if goparN >= 4 && float64(goparN)*(8+float64(len(x))*40) >= 600 && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(y)) ||
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(z)) ||
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(mass)) ||
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) &&
+				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(ay)) ||
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(ay).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(az)) ||
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(az).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(y)) ||
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(z)) ||
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(mass)) ||
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) &&
+				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(az)) ||
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(az).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(y)) ||
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(z)) ||
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 1))) &&
+				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(mass)) ||
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) {
+				goparDone = goparAccelerateSIMD1(goparN, x, y, z, ax, ay, az, mass, 0)
+			}
 //line forces.go:15
-			for i := range x {
+			for goparK := goparDone; goparK < goparN; goparK++ {
+//line forces.go:15
+				i := goparK
 				var sumX, sumY, sumZ float64
 				for j := range x {
 					dx, dy, dz := x[j]-x[i], y[j]-y[i], z[j]-z[i]

@@ -27,6 +27,9 @@ func goparNewCubeSIMD1(count int, u []float64, p int) int {
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p2))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparNewCubeSIMD1AVX512(done, end, goparUnsafe.Pointer(p2), p)
 		} else {
@@ -91,6 +94,9 @@ func goparDiffuseSIMD2(count int, u []float64, next []float64, z int, n int, y i
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p6))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparDiffuseSIMD2AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), own, neighbour)
 		} else {

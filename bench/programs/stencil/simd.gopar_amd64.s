@@ -250,37 +250,37 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z8
-	VMOVQ        CX, X9
-	VPBROADCASTQ X9, Z9
-	VPCMPQ       $0x01, Z9, Z8, K1
-	VPSUBQ       Z0, Z1, Z8
+	VMOVUPD      count64_0to7<>+0(SB), Z7
+	VMOVQ        CX, X8
+	VPBROADCASTQ X8, Z8
+	VPCMPQ       $0x01, Z8, Z7, K1
+	VPSUBQ       Z0, Z1, Z7
 	VPCMPQ       $0x01, Z1, Z0, K2
-	VPBLENDMQ    Z8, Z0, K2, Z8
-	VPSRLQ       $0x20, Z8, Z9
-	VPMULUDQ     Z2, Z9, Z10
-	VPMULUDQ     Z3, Z9, Z9
-	VPMULUDQ     Z3, Z8, Z11
-	VPSRLQ       $0x20, Z11, Z11
-	VPADDQ       Z11, Z9, Z9
-	VPSRLQ       $0x20, Z9, Z11
-	VPMULUDQ     Z2, Z8, Z12
-	VPANDQ       Z4, Z9, Z9
-	VPADDQ       Z9, Z12, Z9
-	VPSRLQ       $0x20, Z9, Z9
-	VPADDQ       Z9, Z11, Z9
-	VPADDQ       Z9, Z10, Z9
-	VPSUBQ       Z9, Z8, Z8
-	VPSRLQ       $0x01, Z8, Z8
+	VPBLENDMQ    Z7, Z0, K2, Z7
+	VPSRLQ       $0x20, Z7, Z8
+	VPMULUDQ     Z2, Z8, Z9
+	VPMULUDQ     Z3, Z8, Z8
+	VPMULUDQ     Z3, Z7, Z10
+	VPSRLQ       $0x20, Z10, Z10
+	VPADDQ       Z10, Z8, Z8
+	VPSRLQ       $0x20, Z8, Z10
+	VPMULUDQ     Z2, Z7, Z11
+	VPANDQ       Z4, Z8, Z8
+	VPADDQ       Z8, Z11, Z8
+	VPSRLQ       $0x20, Z8, Z8
+	VPADDQ       Z8, Z10, Z8
 	VPADDQ       Z8, Z9, Z8
-	VPSRLQ       $0x09, Z8, Z8
-	VPSUBQ       Z8, Z1, Z9
-	VPBLENDMQ    Z9, Z8, K2, Z8
-	VPMULLQ      Z5, Z8, Z8
-	VPSUBQ       Z8, Z0, Z8
-	VCVTQQ2PD    Z8, Z8
-	VDIVPD       Z6, Z8, Z8
-	VMOVUPD      Z8, K1, (SI)(AX*8)
+	VPSUBQ       Z8, Z7, Z7
+	VPSRLQ       $0x01, Z7, Z7
+	VPADDQ       Z7, Z8, Z7
+	VPSRLQ       $0x09, Z7, Z7
+	VPSUBQ       Z7, Z1, Z8
+	VPBLENDMQ    Z8, Z7, K2, Z7
+	VPMULLQ      Z5, Z7, Z7
+	VPSUBQ       Z7, Z0, Z7
+	VCVTQQ2PD    Z7, Z7
+	VDIVPD       Z6, Z7, Z7
+	VMOVUPD      Z7, K1, (SI)(AX*8)
 	ADDQ         CX, AX
 
 done:

@@ -16,106 +16,119 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, c.
 //line syrk.go:11
 		goparN := gopar.Count(0, n)
-		goparWork := float64(goparN) * (1 + float64((goparN/2)+1)*(3.17+float64(max(m, 0))*2.17))
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "syrk.go:11", goparN, goparWork)
-			if goparN > 0 {
-				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, m).Plus(1, m)) &&
-						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, 0).Plus(1, m).Plus(m, goparN)))
-			}
-		}
-		goparTiled := 0
-		if goparCall.Tileable() {
-			goparTiled = goparSyrkSIMD1(goparN, goparCall, a, c, 0, m, n, alpha, beta)
-		}
-		if goparTiled > 0 {
-			goparCall.End()
-		} else if goparCall.Parallel() {
-			goparCCell := gopar.Share(goparCall, c)
-			goparACell := gopar.Share(goparCall, a)
-			goparNCell := gopar.Share(goparCall, n)
-			goparMCell := gopar.Share(goparCall, m)
-			goparAlphaCell := gopar.Share(goparCall, alpha)
-			goparBetaCell := gopar.Share(goparCall, beta)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					c := goparCCell.Value
-					a := goparACell.Value
-					n := goparNCell.Value
-					m := goparMCell.Value
-					alpha := goparAlphaCell.Value
-					beta := goparBetaCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line syrk.go:11
-					for goparK := goparLo; goparK < goparHi; goparK++ {
-//line syrk.go:11
-						i := goparK
-						{
-//line syrk.go:12
-							j := 0
-//line syrk.go:12
-							goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
-							goparDone := 0
-							if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 200 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
-									gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
-								goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
-								goparTask.Vectorised(goparDone)
-							}
-							if goparDone > 0 {
-								j = j + goparDone
-							}
-//line syrk.go:12
-							for j := j; j <= i; j++ {
-								var sum float64
-								for k := range m {
-									sum += a[i*m+k] * a[j*m+k]
-								}
-								c[i*n+j] = alpha*sum + beta*c[i*n+j]
-							}
-						}
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), goparN+max(0, goparN*n-n)-1), c, "c")
-			}
-//line syrk.go:11
-			goparCall.Run()
-//line syrk.go:11
-			goparCall.End()
-		} else {
+		if gopar.Few(int(float64(goparN)*(1+float64((goparN/2)+1)*(3.17+float64(max(m, 0))*2.17))), 600) {
 //line syrk.go:11
 			for i := range n {
-				{
-//line syrk.go:12
-					j := 0
-//line syrk.go:12
-					goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
-					goparDone := 0
-					if goparCount >= 4 && float64(goparCount)*(19+float64(max(m, 0))*14) >= 200 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-						gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
-							gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
-						goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
+				for j := 0; j <= i; j++ {
+					var sum float64
+					for k := range m {
+						sum += a[i*m+k] * a[j*m+k]
 					}
-					if goparDone > 0 {
-						j = j + goparDone
-					}
-//line syrk.go:12
-					for j := j; j <= i; j++ {
-						var sum float64
-						for k := range m {
-							sum += a[i*m+k] * a[j*m+k]
-						}
-						c[i*n+j] = alpha*sum + beta*c[i*n+j]
-					}
+					c[i*n+j] = alpha*sum + beta*c[i*n+j]
 				}
-//line syrk.go:19
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * (1 + float64((goparN/2)+1)*(3.17+float64(max(m, 0))*2.17))
+			var goparCall *gopar.Call
+			if !gopar.Small(goparWork) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "syrk.go:11", goparN, goparWork)
+				if goparN > 0 {
+					goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, m).Plus(1, m)) &&
+							gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, 0).Plus(1, m).Plus(m, goparN)))
+				}
+			}
+			goparTiled := 0
+			if goparCall.Tileable() {
+				goparTiled = goparSyrkSIMD1(goparN, goparCall, a, c, 0, m, n, alpha, beta)
+			}
+			if goparTiled > 0 {
+				goparCall.End()
+			} else if goparCall.Parallel() {
+				goparCCell := gopar.Share(goparCall, c)
+				goparACell := gopar.Share(goparCall, a)
+				goparNCell := gopar.Share(goparCall, n)
+				goparMCell := gopar.Share(goparCall, m)
+				goparAlphaCell := gopar.Share(goparCall, alpha)
+				goparBetaCell := gopar.Share(goparCall, beta)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						c := goparCCell.Value
+						a := goparACell.Value
+						n := goparNCell.Value
+						m := goparMCell.Value
+						alpha := goparAlphaCell.Value
+						beta := goparBetaCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line syrk.go:11
+						for goparK := goparLo; goparK < goparHi; goparK++ {
+//line syrk.go:11
+							i := goparK
+							{
+//line syrk.go:12
+								j := 0
+//line syrk.go:12
+								goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+								goparDone := 0
+								if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+									gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
+										gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
+									goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
+									goparTask.Vectorised(goparDone)
+								}
+								if goparDone > 0 {
+									j = j + goparDone
+								}
+//line syrk.go:12
+								for j := j; j <= i; j++ {
+									var sum float64
+									for k := range m {
+										sum += a[i*m+k] * a[j*m+k]
+									}
+									c[i*n+j] = alpha*sum + beta*c[i*n+j]
+								}
+							}
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), goparN+max(0, goparN*n-n)-1), c, "c")
+				}
+//line syrk.go:11
+				goparCall.Run()
+//line syrk.go:11
+				goparCall.End()
+			} else {
+//line syrk.go:11
+				for i := range n {
+					{
+//line syrk.go:12
+						j := 0
+//line syrk.go:12
+						goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+						goparDone := 0
+						if goparCount >= 4 && float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
+								gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
+							goparDone = goparSyrkSIMD2(goparCount, c, a, i, n, j, alpha, beta, m)
+						}
+						if goparDone > 0 {
+							j = j + goparDone
+						}
+//line syrk.go:12
+						for j := j; j <= i; j++ {
+							var sum float64
+							for k := range m {
+								sum += a[i*m+k] * a[j*m+k]
+							}
+							c[i*n+j] = alpha*sum + beta*c[i*n+j]
+						}
+					}
+//line syrk.go:19
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line syrk.go:20

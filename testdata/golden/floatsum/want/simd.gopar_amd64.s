@@ -69,11 +69,11 @@ rest:
 single:
 	MOVQ    AX, BX
 	ANDQ    $0x1f, BX
-	VMOVUPD (R8)(BX*8), Y8
-	VMOVUPD (SI)(AX*8), Y9
-	VMULPD  (DI)(AX*8), Y9, Y9
-	VADDPD  Y9, Y8, Y8
-	VMOVUPD Y8, (R8)(BX*8)
+	VMOVUPD (R8)(BX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R8)(BX*8)
 	ADDQ    $0x04, AX
 	CMPQ    AX, CX
 	JLE     single
@@ -82,19 +82,19 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to3<>+0(SB), Y8
-	VMOVQ        CX, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     Y8, Y9, Y8
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
 	MOVQ         AX, BX
 	ANDQ         $0x1f, BX
-	VMOVUPD      (R8)(BX*8), Y9
-	VMASKMOVPD   (SI)(AX*8), Y8, Y10
-	VMASKMOVPD   (DI)(AX*8), Y8, Y11
-	VMULPD       Y11, Y10, Y10
-	VADDPD       Y10, Y9, Y10
-	VBLENDVPD    Y8, Y10, Y9, Y8
-	VMOVUPD      Y8, (R8)(BX*8)
+	VMOVUPD      (R8)(BX*8), Y1
+	VMASKMOVPD   (SI)(AX*8), Y0, Y2
+	VMASKMOVPD   (DI)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R8)(BX*8)
 	ADDQ         CX, AX
 
 done:
@@ -147,11 +147,11 @@ rest:
 single:
 	MOVQ    AX, BX
 	ANDQ    $0x1f, BX
-	VMOVUPD (R8)(BX*8), Z4
-	VMOVUPD (SI)(AX*8), Z5
-	VMULPD  (DI)(AX*8), Z5, Z5
-	VADDPD  Z5, Z4, Z4
-	VMOVUPD Z4, (R8)(BX*8)
+	VMOVUPD (R8)(BX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VMULPD  (DI)(AX*8), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R8)(BX*8)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
 	JLE     single
@@ -160,19 +160,19 @@ tail:
 	MOVQ         to+8(FP), CX
 	SUBQ         AX, CX
 	JEQ          done
-	VMOVUPD      count64_0to7<>+0(SB), Z4
-	VMOVQ        CX, X5
-	VPBROADCASTQ X5, Z5
-	VPCMPQ       $0x01, Z5, Z4, K1
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
 	MOVQ         AX, BX
 	ANDQ         $0x1f, BX
-	VMOVUPD      (R8)(BX*8), Z4
-	VMOVUPD.Z    (SI)(AX*8), K1, Z5
-	VMOVUPD.Z    (DI)(AX*8), K1, Z6
-	VMULPD       Z6, Z5, Z5
-	VADDPD       Z5, Z4, Z5
-	VBLENDMPD    Z5, Z4, K1, Z4
-	VMOVUPD      Z4, (R8)(BX*8)
+	VMOVUPD      (R8)(BX*8), Z0
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
 	ADDQ         CX, AX
 
 done:

@@ -34,7 +34,7 @@ func Diffuse(old []float32, r *Rod) (total float32) {
 				// Runs on all workers, with vector instructions, unless it is short or its iterations meet in old, r.
 //line fusion.go:17
 				goparN := len(old)
-				if goparSession.Few(goparN, 32) {
+				if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) {
 //line fusion.go:17
 					for i := range old {
 						old[i] = r.Heat[i]
@@ -159,7 +159,7 @@ func Diffuse(old []float32, r *Rod) (total float32) {
 				i := 1
 //line fusion.go:22
 				goparN := gopar.Count(i, r.N-1)
-				if goparSession.Few(goparN, 11) && !goparFusion.Open() {
+				if gopar.Few(goparN, 11) && (!gopar.Devices || goparSession.Few(goparN, 11)) && !goparFusion.Open() {
 //line fusion.go:22
 					for i := i; i < r.N-1; i++ {
 						r.Heat[i] = (old[i-1] + old[i+1]) / 2

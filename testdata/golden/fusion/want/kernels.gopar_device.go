@@ -140,6 +140,8 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
+#define ALIGNED __align__(16)
+#define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
@@ -193,6 +195,8 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define GLOBAL __global
 #define LOCAL __local
 #define SHARED __local
+#define ALIGNED __attribute__((aligned(16)))
+#define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
@@ -265,7 +269,8 @@ const goparCommonPrelude = `
 
 // A team of fewer than 32 makes its lanes in passes, in the order in which the fold by halves pairs them.
 // As in counting, a pass's sum takes in those that wait at the low bits of its number, and waits at the next.
-#define FIRST_LANE(pass) ((pass & 1) << 4 | (pass & 2) << 2 | (pass & 4) | (pass & 8) >> 2 | (pass & 16) >> 4)
+// Its first lane is that number's 5 bits reversed: by a table, since Oclgrind cannot run what LLVM makes of shifts.
+#define FIRST_LANE(pass) (((u64)0xf7b3d591e6a2c480 >> 4 * (pass % 16) & 15) * 2 + pass / 16)
 #define PASS_SUMS(T, sum) T sum = 0, sum##0 = 0, sum##1 = 0, sum##2 = 0, sum##3 = 0, sum##4 = 0;
 #define CARRY(bit, sum, op, further) if (pass >> bit & 1) { sum = sum##bit op sum; further } else sum##bit = sum;
 #define FOLD_PASS(sum, op) CARRY(0, sum, op, CARRY(1, sum, op, CARRY(2, sum, op, CARRY(3, sum, op, CARRY(4, sum, op, )))))

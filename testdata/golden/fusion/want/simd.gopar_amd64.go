@@ -63,6 +63,9 @@ func goparDiffuseSIMD2(count int, old []float32, Heat []float32, i int) int {
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p2))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparDiffuseSIMD2AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
 		} else {

@@ -31,6 +31,9 @@ func goparScaleSIMD1[T interface{}](count int, Values []T, i int, k T) int {
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+				end = head
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparScaleSIMD1Float64AVX512(done, end, goparUnsafe.Pointer(p), x)
 			} else {
@@ -51,6 +54,9 @@ func goparScaleSIMD1[T interface{}](count int, Values []T, i int, k T) int {
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head2 := -int(uintptr(goparUnsafe.Pointer(p2))) & 63 / 4; done == 0 && head2 > 0 && count >= 1024 {
+				end = head2
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparScaleSIMD1Float32AVX512(done, end, goparUnsafe.Pointer(p2), x2)
 			} else {
@@ -71,6 +77,9 @@ func goparScaleSIMD1[T interface{}](count int, Values []T, i int, k T) int {
 		done := 0
 		for done < count {
 			end := done + min(count-done, 16384)
+			if head3 := -int(uintptr(goparUnsafe.Pointer(p3))) & 63 / 4; done == 0 && head3 > 0 && count >= 1024 {
+				end = head3
+			}
 			if level == goparSIMD.AVX512 {
 				done = goparScaleSIMD1Int32AVX512(done, end, goparUnsafe.Pointer(p3), x3)
 			} else {

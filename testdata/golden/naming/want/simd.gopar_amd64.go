@@ -29,6 +29,9 @@ func goparNormSIMD1(count int, loop []float64, i int, len2 float64, chunk float6
 	done := 0
 	for done < count {
 		end := done + goparBuiltin.Min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparNormSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(&total), x, nil2, worker)
 		} else {

@@ -29,6 +29,9 @@ func goparAxpySIMD1(count int, y []float32, x []float32, i int, a float32) int {
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparAxpySIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), a)
 		} else {

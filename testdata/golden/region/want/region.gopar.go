@@ -32,264 +32,337 @@ func Edges(out [][]float32, m *Image) (strongest float32, where int, total float
 	}
 	//par:reduction maxloc(strongest, where)
 	{
-		// Runs on all workers, with vector instructions, unless it is short or its iterations meet in m, out.
+		// The next 2 loops make one pass over their data, unless they are short or a guard fails.
+		var goparFusion gopar.Fusion
+		{
+			// Runs on all workers, with vector instructions, unless it is short or its iterations meet in m, out.
 //line region.go:21
-		y := 1
+			y := 1
 //line region.go:21
-		goparN := gopar.Count(y, m.Height)
-		goparWork := float64(goparN)
-		if m != nil {
-			goparWork = float64(goparN) * (3 + float64(max(m.Width-1, 0))*8.5)
-		}
-		var goparCall *gopar.Call
-		if !goparSession.Small(goparWork) {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "region.go:21", goparN, goparWork)
-			goparCall.Collapse()
-			if goparN > 0 {
-				goparRows := goparCall.Rows()
-				goparRows.Writes(0)
-				for goparI := 1; goparI < min(goparN+1, len(out)); goparI++ {
-					goparRows.Add(gopar.Elements(out[goparI]), goparI, 0, 0)
-				}
-				goparRows.Reads(-1)
-				if m != nil {
-					goparRows.Add(gopar.Elements(m.Pixels).Between(m.Width+min(0, goparN*m.Width-m.Width), 2*m.Width+max(0, goparN*m.Width-m.Width)-1), 0, 0, 0)
-				}
-				goparRows.Reads(-1)
-				if m != nil {
-					goparRows.Add(gopar.Elements(m.Pixels).Between(min(0, goparN*m.Width-m.Width)+1, m.Width+max(0, goparN*m.Width-m.Width)-1), 0, 0, 0)
-				}
-				goparCall.Require(goparRows.Apart())
-			}
-		}
-		goparLaunched := false
-		if gopar.Devices {
-			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel1, OpenCL: goparOpenCLPrelude + goparEdgesKernel1, Name: "goparEdgesLoop1", Float32: true}
+			goparN := gopar.Count(y, m.Height)
+			goparWork := float64(goparN)
 			if m != nil {
-				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-					gopar.Pass(goparLaunch, goparN)
-					gopar.Pass(goparLaunch, y)
-					goparLaunch.Unwritten(gopar.Variable(&(*m).Width))
-					gopar.Pass(goparLaunch, (*m).Width)
-					goparLaunch.Slice(gopar.Elements((*m).Pixels))
-					gopar.Pass(goparLaunch, len((*m).Pixels))
-					goparOutGrid := gopar.PassRows(goparLaunch, out)
-					gopar.Pass(goparLaunch, len(out))
-					goparOutShortest, _ := goparOutGrid.Shortest(y, goparN+y-1)
-					goparBounded := gopar.Modest(28, int((*m).Width), y, goparN) && gopar.Modest(40, goparOutShortest) && 0 <= int((*m).Width)
-					goparLaunch.Reads(gopar.Elements((*m).Pixels).Between(gopar.Within(goparBounded, y*int((*m).Width), goparN*int((*m).Width)+y*int((*m).Width)-1)))
-					goparLaunch.Reads(gopar.Elements((*m).Pixels).Between(gopar.Within(goparBounded, y*int((*m).Width)-int((*m).Width)+1, goparN*int((*m).Width)+y*int((*m).Width)-int((*m).Width)-1)))
-					goparOutGrid.Writes(gopar.Within(goparBounded, y, goparN+y-1))
-					goparInBounds := goparBounded && 0 <= y*int((*m).Width) && goparN*int((*m).Width)+y*int((*m).Width) <= len((*m).Pixels) && int((*m).Width) <= y*int((*m).Width)+1 && goparN*int((*m).Width)+y*int((*m).Width) <= int((*m).Width)+len((*m).Pixels) && 0 <= y && goparN+y <= len(out) && int((*m).Width) <= goparOutShortest
-					goparLaunch.MayFail(!goparInBounds)
-					goparDisjoint := !goparLaunch.Overlaps()
-					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop1General")
-					goparApart := goparBounded && goparDisjoint
-					goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, int((*m).Width)-1), goparN)
-					goparLaunch.Merge("goparEdgesLoop1Finish", goparBlocks, 32)
-					goparStrongestResult := gopar.Total(goparLaunch, strongest)
-					goparStrongestPositionResult := gopar.Total(goparLaunch, where)
-					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
-					if goparLaunched {
-						strongest = goparStrongestResult[0]
-						where = goparStrongestPositionResult[0]
-					}
-				}
-			} else {
-				goparSession.Surrender()
+				goparWork = float64(goparN) * (3 + float64(max(m.Width-1, 0))*8.5)
 			}
-		}
-		if goparLaunched {
-			goparCall.End()
-		} else if goparCall.Parallel() {
-//line region.go:26
-			goparStrongestCell := gopar.Reduce(goparCall, "strongest", strongest)
-//line region.go:26
-			goparWhereCell := gopar.Reduce(goparCall, "where", where)
-			goparFirstYCell := gopar.Share(goparCall, y)
-			goparMCell := gopar.Share(goparCall, m)
-			goparOutCell := gopar.Share(goparCall, out)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					strongest := goparStrongestCell.Value
-					where := goparWhereCell.Value
-					goparFirstY := goparFirstYCell.Value
-					m := goparMCell.Value
-					out := goparOutCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line region.go:21
-					for goparK := goparLo; goparK < goparHi; goparK++ {
-//line region.go:21
-						y := goparFirstY + goparK
-						{
-//line region.go:22
-							x := 1
-//line region.go:22
-							goparCount := gopar.Count(x, m.Width)
-							goparApart := (!(uint(y) < uint(len(out)) && m != nil) ||
-								gopar.Disjoint(gopar.Elements(out[y]), gopar.Elements(m.Pixels)) ||
-								gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y+1, 1)) &&
-									gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y, 1)) &&
-									gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y-m.Width+1, 1)))
-							goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
-							goparDone := 0
-							if goparTask.Long(goparHi_2-goparLo_2, 4) && goparApart {
-								if m != nil && uint(y) < uint(len(out)) {
-									goparDone, strongest, where = goparEdgesSIMD1(goparHi_2-goparLo_2, m.Pixels, out[y], y, m.Width, x+goparLo_2, strongest, where)
-								}
-								goparTask.Vectorised(goparDone)
-							}
-//line region.go:22
-							for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
-//line region.go:22
-								x := x + goparK_2
-								dx, dy := m.at(x, y)-m.at(x-1, y), m.at(x, y)-m.at(x, y-1)
-								edge := float32(math.Sqrt(float64(dx*dx + dy*dy)))
-								if out[y][x] = edge; edge > strongest {
-									strongest, where = edge, y*m.Width+x
-								}
-							}
-						}
-					}
-					goparStrongestCell.Keep(goparTask, strongest)
-					goparWhereCell.Keep(goparTask, where)
-				})
-			}
-			if goparCall.Checking() {
-				for goparI := 1; goparI < min(goparN+1, len(out)); goparI++ {
-					goparCall.Watch(gopar.Elements(out[goparI]), out[goparI], "out[%d]", goparI)
-				}
-			}
-//line region.go:21
-			goparCall.Run()
-			goparWhereParts := goparWhereCell.Parts()
-			for goparIndex, goparPart := range goparStrongestCell.Parts() {
-//line region.go:26
-				if goparPart > strongest {
-//line region.go:26
-					strongest = goparPart
-//line region.go:26
-					where = goparWhereParts[goparIndex]
-				}
-			}
-//line region.go:21
-			goparCall.End()
-		} else {
-//line region.go:21
-			for y := y; y < m.Height; y++ {
-				{
-//line region.go:22
-					x := 1
-//line region.go:22
-					goparCount := gopar.Count(x, m.Width)
-					goparDone := 0
-					if goparCount >= 4 && (!(uint(y) < uint(len(out)) && m != nil) ||
-						gopar.Disjoint(gopar.Elements(out[y]), gopar.Elements(m.Pixels)) ||
-						gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y+1, 1)) &&
-							gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y, 1)) &&
-							gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y-m.Width+1, 1))) {
-						if m != nil && uint(y) < uint(len(out)) {
-							goparDone, strongest, where = goparEdgesSIMD1(goparCount, m.Pixels, out[y], y, m.Width, x, strongest, where)
-						}
-					}
-					if goparDone > 0 {
-						x = x + goparDone
-					}
-//line region.go:22
-					for x := x; x < m.Width; x++ {
-						dx, dy := m.at(x, y)-m.at(x-1, y), m.at(x, y)-m.at(x, y-1)
-						edge := float32(math.Sqrt(float64(dx*dx + dy*dy)))
-						if out[y][x] = edge; edge > strongest {
-							strongest, where = edge, y*m.Width+x
-						}
-					}
-				}
-//line region.go:29
-			}
-			goparCall.End()
-		}
-	}
-	//par:reduction sum(total)
-	{
-		// Runs on all workers, unless it is short.
-//line region.go:31
-		goparN := len(out)
-		if goparSession.Few(goparN, 32) {
-//line region.go:31
-			for _, row := range out {
-				total += float64(row[len(row)/2])
-			}
-		} else {
-			goparWork := float64(goparN) * 13
 			var goparCall *gopar.Call
-			if !goparSession.Small(goparWork) || !gopar.Short(goparN) {
+			if !goparSession.Small(goparWork) {
 				type goparLoop struct{}
-				goparCall = gopar.Start(goparLoop{}, "region.go:31", goparN, goparWork)
+				goparCall = gopar.Start(goparLoop{}, "region.go:21", goparN, goparWork)
+				goparCall.Collapse()
+				if goparN > 0 {
+					goparRows := goparCall.Rows()
+					goparRows.Writes(0)
+					for goparI := 1; goparI < min(goparN+1, len(out)); goparI++ {
+						goparRows.Add(gopar.Elements(out[goparI]), goparI, 0, 0)
+					}
+					goparRows.Reads(-1)
+					if m != nil {
+						goparRows.Add(gopar.Elements(m.Pixels).Between(m.Width+min(0, goparN*m.Width-m.Width), 2*m.Width+max(0, goparN*m.Width-m.Width)-1), 0, 0, 0)
+					}
+					goparRows.Reads(-1)
+					if m != nil {
+						goparRows.Add(gopar.Elements(m.Pixels).Between(min(0, goparN*m.Width-m.Width)+1, m.Width+max(0, goparN*m.Width-m.Width)-1), 0, 0, 0)
+					}
+					goparCall.Require(goparRows.Apart())
+				}
 			}
 			goparLaunched := false
 			if gopar.Devices {
 				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel2, OpenCL: goparOpenCLPrelude + goparEdgesKernel2, Name: "goparEdgesLoop2", Float32: true, Float64: true}
-				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-					gopar.Pass(goparLaunch, goparN)
-					goparOutGrid := gopar.PassRows(goparLaunch, (out))
-					gopar.Pass(goparLaunch, len((out)))
-					goparOutShortest, _ := goparOutGrid.Shortest(0, goparN-1)
-					goparOutLongest, _ := goparOutGrid.Longest(0, goparN-1)
-					goparBounded := gopar.Modest(40, goparN, goparOutShortest, goparOutLongest, (goparOutShortest >> 1), (goparOutLongest >> 1))
-					goparOutGrid.Reads(gopar.Within(goparBounded, 0, goparN-1))
-					goparInBounds := goparBounded && goparN <= len((out)) && 0 <= (goparOutShortest>>1) && (goparOutLongest>>1)+1 <= goparOutShortest
-					goparLaunch.MayFail(!goparInBounds)
-					goparDisjoint := !goparLaunch.Overlaps()
-					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop2General")
-					goparBlocks, goparTerms := goparLaunch.SpreadLanes(goparN)
-					goparLaunch.Fold("goparEdgesLoop2Fold", goparN, goparTerms)
-					goparTotalRuns := gopar.Terms(goparLaunch, goparN, goparTerms, total)
-					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
-					if goparLaunched {
-						total = gopar.FoldRuns(gopar.Sum, total, goparN, goparTotalRuns)
+				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel1, OpenCL: goparOpenCLPrelude + goparEdgesKernel1, Name: "goparEdgesLoop1", Float32: true}
+				if m != nil {
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						gopar.Pass(goparLaunch, goparN)
+						gopar.Pass(goparLaunch, y)
+						goparLaunch.Unwritten(gopar.Variable(&(*m).Width))
+						gopar.Pass(goparLaunch, (*m).Width)
+						goparLaunch.Slice(gopar.Elements((*m).Pixels))
+						gopar.Pass(goparLaunch, len((*m).Pixels))
+						goparOutGrid := gopar.PassRows(goparLaunch, out)
+						gopar.Pass(goparLaunch, len(out))
+						goparOutShortest, _ := goparOutGrid.Shortest(y, goparN+y-1)
+						goparBounded := gopar.Modest(28, int((*m).Width), y, goparN) && gopar.Modest(40, goparOutShortest) && 0 <= int((*m).Width)
+						goparLaunch.Reads(gopar.Elements((*m).Pixels).Between(gopar.Within(goparBounded, y*int((*m).Width), goparN*int((*m).Width)+y*int((*m).Width)-1)))
+						goparLaunch.Reads(gopar.Elements((*m).Pixels).Between(gopar.Within(goparBounded, y*int((*m).Width)-int((*m).Width)+1, goparN*int((*m).Width)+y*int((*m).Width)-int((*m).Width)-1)))
+						goparOutGrid.Writes(gopar.Within(goparBounded, y, goparN+y-1))
+						goparInBounds := goparBounded && 0 <= y*int((*m).Width) && goparN*int((*m).Width)+y*int((*m).Width) <= len((*m).Pixels) && int((*m).Width) <= y*int((*m).Width)+1 && goparN*int((*m).Width)+y*int((*m).Width) <= int((*m).Width)+len((*m).Pixels) && 0 <= y && goparN+y <= len(out) && int((*m).Width) <= goparOutShortest
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop1General")
+						goparApart := goparBounded && goparDisjoint
+						goparBlocks := goparLaunch.Spread(gopar.SharedIf(goparApart, int((*m).Width)-1), goparN)
+						goparLaunch.Merge("goparEdgesLoop1Finish", goparBlocks, 32)
+						goparStrongestResult := gopar.Total(goparLaunch, strongest)
+						goparStrongestPositionResult := gopar.Total(goparLaunch, where)
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+						if goparLaunched {
+							strongest = goparStrongestResult[0]
+							where = goparStrongestPositionResult[0]
+						}
 					}
+				} else {
+					goparSession.Surrender()
 				}
 			}
 			if goparLaunched {
 				goparCall.End()
 			} else if goparCall.Parallel() {
-//line region.go:32
-				goparTotalCell := gopar.ReduceOrdered(goparCall, "total", gopar.Sum, total)
-//line region.go:31
-				goparRangedCell := gopar.Share(goparCall, out)
+//line region.go:26
+				goparStrongestCell := gopar.Reduce(goparCall, "strongest", strongest)
+//line region.go:26
+				goparWhereCell := gopar.Reduce(goparCall, "where", where)
+				goparFirstYCell := gopar.Share(goparCall, y)
+				goparMCell := gopar.Share(goparCall, m)
+				goparOutCell := gopar.Share(goparCall, out)
 				if goparCall.Unbound() {
 					goparCall.Bind(func(goparTask *gopar.Task) {
-						goparTotalLanes, goparTotalIdentity := goparTotalCell.Start(goparTask), goparTotalCell.Identity
-						goparRanged := goparRangedCell.Value
+						strongest := goparStrongestCell.Value
+						where := goparWhereCell.Value
+						goparFirstY := goparFirstYCell.Value
+						m := goparMCell.Value
+						out := goparOutCell.Value
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
-//line region.go:31
+//line region.go:21
 						for goparK := goparLo; goparK < goparHi; goparK++ {
-							goparTotalTerm := goparTotalIdentity
-//line region.go:31
-							row := goparRanged[goparK]
+//line region.go:21
+							y := goparFirstY + goparK
 							{
-//line region.go:32
-								goparTotalTerm += float64(row[len(row)/2])
+//line region.go:22
+								x := 1
+//line region.go:22
+								goparCount := gopar.Count(x, m.Width)
+								goparApart := (!(uint(y) < uint(len(out)) && m != nil) ||
+									gopar.Disjoint(gopar.Elements(out[y]), gopar.Elements(m.Pixels)) ||
+									gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y+1, 1)) &&
+										gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y, 1)) &&
+										gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y-m.Width+1, 1)))
+								goparLo_2, goparHi_2 := goparTask.Part.When(goparApart).Of(goparCount)
+								goparDone := 0
+								if goparTask.Long(goparHi_2-goparLo_2, 4) && goparApart {
+									if m != nil && uint(y) < uint(len(out)) {
+										goparDone, strongest, where = goparEdgesSIMD1(goparHi_2-goparLo_2, m.Pixels, out[y], y, m.Width, x+goparLo_2, strongest, where)
+									}
+									goparTask.Vectorised(goparDone)
+								}
+//line region.go:22
+								for goparK_2 := goparLo_2 + goparDone; goparK_2 < goparHi_2; goparK_2++ {
+//line region.go:22
+									x := x + goparK_2
+									dx, dy := m.at(x, y)-m.at(x-1, y), m.at(x, y)-m.at(x, y-1)
+									edge := float32(math.Sqrt(float64(dx*dx + dy*dy)))
+									if out[y][x] = edge; edge > strongest {
+										strongest, where = edge, y*m.Width+x
+									}
+								}
 							}
-							goparTotalLanes[(goparK-goparLo)&(gopar.LaneCount-1)] += goparTotalTerm
 						}
-						goparTotalCell.Keep(goparTask)
+						goparStrongestCell.Keep(goparTask, strongest)
+						goparWhereCell.Keep(goparTask, where)
 					})
 				}
-				goparCall.Checking()
-//line region.go:31
-				goparCall.Run()
-				total = goparTotalCell.Result()
-//line region.go:31
-				goparCall.End()
+				if goparCall.Checking() {
+					for goparI := 1; goparI < min(goparN+1, len(out)); goparI++ {
+						goparCall.Watch(gopar.Elements(out[goparI]), out[goparI], "out[%d]", goparI)
+					}
+				}
+				if goparFusion.Begin(goparCall, true) {
+					goparRows_2 := goparFusion.Rows()
+					goparRows_2.Writes(0)
+					for goparI := 0; goparI < len(out); goparI++ {
+						goparRows_2.Add(gopar.Elements(out[goparI]), goparI, 0, 0)
+					}
+					goparFusion.Require(goparRows_2.Apart())
+					goparFusion.Writes(0, gopar.Subscript(1, 1))
+				} else {
+//line region.go:21
+					goparCall.Run()
+					goparWhereParts := goparWhereCell.Parts()
+					for goparIndex, goparPart := range goparStrongestCell.Parts() {
+//line region.go:26
+						if goparPart > strongest {
+//line region.go:26
+							strongest = goparPart
+//line region.go:26
+							where = goparWhereParts[goparIndex]
+						}
+					}
+//line region.go:21
+					goparCall.End()
+				}
 			} else {
+//line region.go:21
+				for y := y; y < m.Height; y++ {
+					{
+//line region.go:22
+						x := 1
+//line region.go:22
+						goparCount := gopar.Count(x, m.Width)
+						goparDone := 0
+						if goparCount >= 4 && (!(uint(y) < uint(len(out)) && m != nil) ||
+							gopar.Disjoint(gopar.Elements(out[y]), gopar.Elements(m.Pixels)) ||
+							gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y+1, 1)) &&
+								gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y, 1)) &&
+								gopar.Apart(goparCount, gopar.Elements(out[y]).At(1, 1), gopar.Elements(m.Pixels).At(m.Width*y-m.Width+1, 1))) {
+							if m != nil && uint(y) < uint(len(out)) {
+								goparDone, strongest, where = goparEdgesSIMD1(goparCount, m.Pixels, out[y], y, m.Width, x, strongest, where)
+							}
+						}
+						if goparDone > 0 {
+							x = x + goparDone
+						}
+//line region.go:22
+						for x := x; x < m.Width; x++ {
+							dx, dy := m.at(x, y)-m.at(x-1, y), m.at(x, y)-m.at(x, y-1)
+							edge := float32(math.Sqrt(float64(dx*dx + dy*dy)))
+							if out[y][x] = edge; edge > strongest {
+								strongest, where = edge, y*m.Width+x
+							}
+						}
+					}
+//line region.go:29
+				}
+				goparCall.End()
+			}
+		}
+		//par:reduction sum(total)
+		{
+			// Runs on all workers, unless it is short.
+//line region.go:31
+			goparN := len(out)
+			if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) && !goparFusion.Open() {
 //line region.go:31
 				for _, row := range out {
 					total += float64(row[len(row)/2])
 				}
+			} else {
+				goparWork := float64(goparN) * 13
+				var goparCall *gopar.Call
+				if !goparSession.Small(goparWork) || !gopar.Short(goparN) {
+					type goparLoop struct{}
+					goparCall = gopar.Start(goparLoop{}, "region.go:31", goparN, goparWork)
+				}
+				goparLaunched := false
+				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+					goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparEdgesKernel2, OpenCL: goparOpenCLPrelude + goparEdgesKernel2, Name: "goparEdgesLoop2", Float32: true, Float64: true}
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						gopar.Pass(goparLaunch, goparN)
+						goparOutGrid := gopar.PassRows(goparLaunch, (out))
+						gopar.Pass(goparLaunch, len((out)))
+						goparOutShortest, _ := goparOutGrid.Shortest(0, goparN-1)
+						goparOutLongest, _ := goparOutGrid.Longest(0, goparN-1)
+						goparBounded := gopar.Modest(40, goparN, goparOutShortest, goparOutLongest, (goparOutShortest >> 1), (goparOutLongest >> 1))
+						goparOutGrid.Reads(gopar.Within(goparBounded, 0, goparN-1))
+						goparInBounds := goparBounded && goparN <= len((out)) && 0 <= (goparOutShortest>>1) && (goparOutLongest>>1)+1 <= goparOutShortest
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparEdgesLoop2General")
+						goparBlocks, goparTerms := goparLaunch.SpreadLanes(goparN)
+						goparLaunch.Fold("goparEdgesLoop2Fold", goparN, goparTerms)
+						goparTotalRuns := gopar.Terms(goparLaunch, goparN, goparTerms, total)
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+						if goparLaunched {
+							total = gopar.FoldRuns(gopar.Sum, total, goparN, goparTotalRuns)
+						}
+					}
+				}
+				if goparLaunched {
+					goparCall.End()
+				} else if goparCall.Parallel() {
+//line region.go:32
+					goparTotalCell := gopar.ReduceOrdered(goparCall, "total", gopar.Sum, total)
+//line region.go:31
+					goparRangedCell := gopar.Share(goparCall, out)
+					if goparCall.Unbound() {
+						goparCall.Bind(func(goparTask *gopar.Task) {
+							goparTotalLanes, goparTotalIdentity := goparTotalCell.Start(goparTask), goparTotalCell.Identity
+							goparRanged := goparRangedCell.Value
+							goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line region.go:31
+							for goparK := goparLo; goparK < goparHi; goparK++ {
+								goparTotalTerm := goparTotalIdentity
+//line region.go:31
+								row := goparRanged[goparK]
+								{
+//line region.go:32
+									goparTotalTerm += float64(row[len(row)/2])
+								}
+								goparTotalLanes[(goparK-goparLo)&(gopar.LaneCount-1)] += goparTotalTerm
+							}
+							goparTotalCell.Keep(goparTask)
+						})
+					}
+					goparCall.Checking()
+					if goparFusion.Add(goparCall) {
+						goparFusion.Reads(0, gopar.Subscript(0, 1))
+					} else {
+//line region.go:31
+						goparCall.Run()
+						total = goparTotalCell.Result()
+//line region.go:31
+						goparCall.End()
+					}
+				} else {
+					if goparFusion.Open() {
+//line region.go:31
+						goparFusion.Run()
+						{
+							goparCall := goparFusion.Next()
+//line region.go:26
+							goparStrongestCell := gopar.Reduce(goparCall, "strongest", strongest)
+//line region.go:26
+							goparWhereCell := gopar.Reduce(goparCall, "where", where)
+							goparWhereParts := goparWhereCell.Parts()
+							for goparIndex, goparPart := range goparStrongestCell.Parts() {
+//line region.go:26
+								if goparPart > strongest {
+//line region.go:26
+									strongest = goparPart
+//line region.go:26
+									where = goparWhereParts[goparIndex]
+								}
+							}
+//line region.go:21
+							goparCall.End()
+						}
+					}
+//line region.go:31
+					for _, row := range out {
+						total += float64(row[len(row)/2])
+					}
+					goparCall.End()
+				}
+			}
+		}
+		if goparFusion.Open() {
+//line region.go:31
+			goparFusion.Run()
+			{
+				goparCall := goparFusion.Next()
+//line region.go:26
+				goparStrongestCell := gopar.Reduce(goparCall, "strongest", strongest)
+//line region.go:26
+				goparWhereCell := gopar.Reduce(goparCall, "where", where)
+				goparWhereParts := goparWhereCell.Parts()
+				for goparIndex, goparPart := range goparStrongestCell.Parts() {
+//line region.go:26
+					if goparPart > strongest {
+//line region.go:26
+						strongest = goparPart
+//line region.go:26
+						where = goparWhereParts[goparIndex]
+					}
+				}
+//line region.go:21
+				goparCall.End()
+			}
+			{
+				goparCall := goparFusion.Next()
+//line region.go:32
+				goparTotalCell := gopar.ReduceOrdered(goparCall, "total", gopar.Sum, total)
+//line region.go:32
+				total = goparTotalCell.Result()
+//line region.go:31
 				goparCall.End()
 			}
 		}
@@ -316,7 +389,7 @@ func Count(bins []int32, keys []int8) {
 		// Runs on all workers, unless it is short.
 //line region.go:42
 		goparN := len(keys)
-		if goparSession.Few(goparN, 32) {
+		if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) {
 //line region.go:42
 			for _, key := range keys {
 				bins[key]++
@@ -513,7 +586,7 @@ func Shade(shades []float32, points []Vec, light Light) {
 		// Runs on all workers, unless it is short.
 //line region.go:100
 		goparN := len(shades)
-		if goparSession.Few(goparN, 32) {
+		if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) {
 //line region.go:100
 			for i := range shades {
 				v, isLong := double(points[mirror(i, len(shades))])

@@ -37,6 +37,9 @@ func goparEdgesSIMD1(count int, Pixels []float32, out []float32, y int, Width in
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p3))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparEdgesSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), t)
 		} else {

@@ -33,6 +33,9 @@ func goparRelaxSIMD1(count int, a []float32, a2 []float32, a3 []float32, b []flo
 	done := 0
 	for done < count {
 		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p4))) & 63 / 4; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
 		if level == goparSIMD.AVX512 {
 			done = goparRelaxSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total))
 		} else {

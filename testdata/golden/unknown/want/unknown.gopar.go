@@ -28,16 +28,16 @@ func Scatter(dst, src, to []int) {
 func Permute(dst, src, to []int) {
 	//par:parallel independent
 	{
-		// Runs on all workers, unless it is short.
+		// Runs on all workers, with vector instructions, unless it is short.
 //line unknown.go:17
 		goparN := len(src)
-		if gopar.Few(goparN, 32) {
+		if gopar.Few(goparN, 15) {
 //line unknown.go:17
 			for i, v := range src {
 				dst[to[i]] = v
 			}
 		} else {
-			goparWork := float64(goparN) * 6
+			goparWork := float64(goparN) * 1
 			var goparCall *gopar.Call
 			if !gopar.Small(goparWork) {
 				type goparLoop struct{}
@@ -46,16 +46,21 @@ func Permute(dst, src, to []int) {
 			if goparCall.Parallel() {
 //line unknown.go:17
 				goparRangedCell := gopar.Share(goparCall, src)
-				goparDstCell := gopar.Share(goparCall, dst)
 				goparToCell := gopar.Share(goparCall, to)
+				goparDstCell := gopar.Share(goparCall, dst)
 				if goparCall.Unbound() {
 					goparCall.Bind(func(goparTask *gopar.Task) {
 						goparRanged := goparRangedCell.Value
-						dst := goparDstCell.Value
 						to := goparToCell.Value
+						dst := goparDstCell.Value
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 15) {
+							goparDone = goparPermuteSIMD1(goparHi-goparLo, goparRanged, to, dst, goparLo, goparLo)
+							goparTask.Vectorised(goparDone)
+						}
 //line unknown.go:17
-						for goparK := goparLo; goparK < goparHi; goparK++ {
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
 //line unknown.go:17
 							i, v := goparK, goparRanged[goparK]
 							dst[to[i]] = v
@@ -70,8 +75,14 @@ func Permute(dst, src, to []int) {
 //line unknown.go:17
 				goparCall.End()
 			} else {
+				goparDone := 0
+				if goparN >= 15 {
+					goparDone = goparPermuteSIMD1(goparN, src, to, dst, 0, 0)
+				}
 //line unknown.go:17
-				for i, v := range src {
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line unknown.go:17
+					i, v := goparK, src[goparK]
 					dst[to[i]] = v
 				}
 				goparCall.End()
