@@ -93,6 +93,7 @@ var cases = []benchCase{
 
 	{"min-plus", besideC("minplus", "-n 1200", 10, 1.5, nil)},
 	{"syrk", besideC("syrk", "-n 1200 -m 1000", 30, 1, nil)},
+	{"syrk-fma", besideC("syrk", "-n 1200 -m 1000 -fma", 30, 1, nil)},
 	{"convolution-3x3", besideC("convolve", "-width 3000 -height 2000 -radius 1", 150, 1, nil)},
 	{"convolution-7x7", besideC("convolve", "-width 3000 -height 2000 -radius 3", 80, 1, nil)},
 	{"n-body", besideC("nbody", "-n 8000", 15, 0.9, tolerances{"forces": 1e-10})},

@@ -17,10 +17,15 @@ func main() {
 	n := flag.Int("n", 1200, "rows and columns of the result")
 	m := flag.Int("m", 1000, "columns of the factor")
 	reps := flag.Int("reps", 5, "repetitions")
+	fused := flag.Bool("fma", false, "fuse multiplications and additions")
 	flag.Parse()
+	update := syrk
+	if *fused {
+		update = syrkFused
+	}
 
 	a, c := newMatrix(*n, *m), newMatrix(*n, *n)
-	timing.Report(*reps, func() { syrk(c, a, *n, *m, alpha, beta) })
+	timing.Report(*reps, func() { update(c, a, *n, *m, alpha, beta) })
 	fmt.Printf("checksum=%016x\n", checksum.Float64(c))
 }
 

@@ -148,3 +148,140 @@ func goparSyrkSIMD2AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe
 
 //go:noescape
 func goparSyrkSIMD2AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 float64, x1 float64, x2 int, x3 int, x4 int, x5 int, x6 int) int
+
+// goparSyrkFusedSIMD3 runs up to count iterations of the loop at syrk.go:25, and returns how many it ran.
+func goparSyrkFusedSIMD3(count int, call *gopar.Call, a []float64, c []float64, i int, m int, n int, beta float64, alpha float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	t := i * m
+	if !(t >= 0) {
+		return 0
+	}
+	t2 := count * m
+	if !(t2+t-m >= 0) || !(len(a)-t-m >= 0) || !(len(a)-t2-t >= 0) || !(len(a)-m >= 0) {
+		return 0
+	}
+	t3 := i * n
+	if !(t3 >= 0) {
+		return 0
+	}
+	t4 := count * n
+	if !(t4+t3-n >= 0) || !(len(c)-t3-i-1 >= 0) || !(len(c)+n-t4-t3-count-i >= 0) || count < 2 {
+		return 0
+	}
+	nest := goparTile.Nest{
+		Rows:    count,
+		Columns: goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{i + 1, 1, 0, 0}}},
+		Depths:  goparTile.Range{Lo: []goparTile.Affine{{0, 0, 0, 0}}, Hi: []goparTile.Affine{{m, 0, 0, 0}}},
+		Views: []goparTile.View{
+			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, m, 0, 1}, Base: goparTile.Of(a)},
+			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{0, 0, m, 1}, Base: goparTile.Of(a)},
+			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t3, n, 1, 0}, Base: goparTile.Of(c)},
+		},
+		Buffers: []goparTile.Buffer{
+			{Stage: goparTile.Left, Size: 8, Load: 1},
+			{Stage: goparTile.Right, Size: 8, Load: 2},
+			{Stage: goparTile.Update, Size: 8},
+			{Stage: goparTile.Finish, Size: 8, Store: 3},
+			{Stage: goparTile.Finish, Size: 8, Load: 3},
+		},
+		Scalars: []uint64{goparTile.Bits(beta), goparTile.Bits(alpha)},
+	}
+	var kernel func(*goparTile.Work)
+	if level == goparSIMD.AVX512 {
+		nest.BlockRows, nest.BlockColumns, kernel = 6, 32, goparSyrkFusedSIMD3AVX512
+	} else {
+		nest.BlockRows, nest.BlockColumns, kernel = 6, 8, goparSyrkFusedSIMD3AVX2
+	}
+	if gopar.Tiled(call, &nest, kernel) {
+		return count
+	}
+	return 0
+}
+
+func goparSyrkFusedSIMD3AVX2(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparSyrkFusedSIMD3AVX2Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparSyrkFusedSIMD3AVX2Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	case goparTile.Finish:
+		goparSyrkFusedSIMD3AVX2Finish(w.From, w.To, w.Buffers[4], w.Buffers[2], w.Buffers[3], goparTile.Scalar[float64](w, 0), goparTile.Scalar[float64](w, 1))
+	}
+}
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX2Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX2Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX2Finish(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64, x1 float64) int
+
+func goparSyrkFusedSIMD3AVX512(w *goparTile.Work) {
+	switch w.Stage {
+	case goparTile.Start:
+		goparSyrkFusedSIMD3AVX512Start(w.From, w.To, w.Buffers[2])
+	case goparTile.Update:
+		goparSyrkFusedSIMD3AVX512Update(w.Blocks, w.Depths, w.Buffers[0], w.Buffers[1], w.Buffers[2])
+	case goparTile.Finish:
+		goparSyrkFusedSIMD3AVX512Finish(w.From, w.To, w.Buffers[4], w.Buffers[2], w.Buffers[3], goparTile.Scalar[float64](w, 0), goparTile.Scalar[float64](w, 1))
+	}
+}
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX512Start(from int, to int, p0 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX512Update(blocks int, depths int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparSyrkFusedSIMD3AVX512Finish(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64, x1 float64) int
+
+// goparSyrkFusedSIMD4 runs up to count iterations of the loop at syrk.go:26, and returns how many it ran.
+func goparSyrkFusedSIMD4(count int, c []float64, a []float64, i int, n int, j int, beta float64, alpha float64, m int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if 0 >= len(a) || uint(m) >= 2147482623 {
+		return 0
+	}
+	t := i*n + j
+	if uint(t) >= uint(len(c)) {
+		return 0
+	}
+	count = min(count, 2147482623)
+	count = min(count, len(c)-t)
+	if count < 2 {
+		return 0
+	}
+	p := &c[t]
+	p2 := &a[0]
+	x := m * 8
+	x2 := i * m
+	x3 := len(a)
+	x4 := j * m
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparSyrkFusedSIMD4AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), beta, alpha, x, m, x2, x3, x4)
+		} else {
+			done = goparSyrkFusedSIMD4AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), beta, alpha, x, m, x2, x3, x4)
+		}
+		if done < end {
+			break // the next iterations may panic
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparSyrkFusedSIMD4AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 float64, x1 float64, x2 int, x3 int, x4 int, x5 int, x6 int) int
+
+//go:noescape
+func goparSyrkFusedSIMD4AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 float64, x1 float64, x2 int, x3 int, x4 int, x5 int, x6 int) int

@@ -17,3 +17,11 @@ func goparSyrkSIMD1(count int, call *gopar.Call, a []float64, c []float64, i int
 func goparSyrkSIMD2(count int, c []float64, a []float64, i int, n int, j int, alpha float64, beta float64, m int) int {
 	return 0
 }
+
+func goparSyrkFusedSIMD3(count int, call *gopar.Call, a []float64, c []float64, i int, m int, n int, beta float64, alpha float64) int {
+	return 0
+}
+
+func goparSyrkFusedSIMD4(count int, c []float64, a []float64, i int, n int, j int, beta float64, alpha float64, m int) int {
+	return 0
+}

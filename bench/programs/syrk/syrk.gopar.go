@@ -134,5 +134,101 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 //line syrk.go:20
 }
 
+// syrkFused is syrk with the rounding that C compilers choose by default.
+func syrkFused(c, a []float64, n, m int, alpha, beta float64) {
+	//par:parallel fma
+	{
+		// Runs in tiles on all workers, with vector instructions, unless it is short or its iterations meet in a, c.
+//line syrk.go:25
+		goparN := gopar.Count(0, n)
+		goparWork := float64(goparN) * (1 + float64((goparN/2)+1)*(3.17+float64(max(m, 0))*2.17))
+		var goparCall *gopar.Call
+		if !gopar.Small(goparWork) || !gopar.Tiny(goparWork) {
+			type goparLoop struct{}
+			goparCall = gopar.Start(goparLoop{}, "syrk.go:25", goparN, goparWork)
+			goparCall.Reorders()
+			if goparN > 0 {
+				goparCall.Require(gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+					gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, m).Plus(1, m)) &&
+						gopar.Apart(goparN, gopar.Elements(c).At(0, n).Plus(1, goparN), gopar.Elements(a).At(0, 0).Plus(1, m).Plus(m, goparN)))
+			}
+		}
+		goparTiled := 0
+		if goparCall.Tileable() {
+			goparTiled = goparSyrkFusedSIMD3(goparN, goparCall, a, c, 0, m, n, beta, alpha)
+		}
+		if goparTiled > 0 {
+			goparCall.End()
+		} else if goparCall.Parallel() {
+			goparCCell := gopar.Share(goparCall, c)
+			goparACell := gopar.Share(goparCall, a)
+			goparNCell := gopar.Share(goparCall, n)
+			goparMCell := gopar.Share(goparCall, m)
+			goparBetaCell := gopar.Share(goparCall, beta)
+			goparAlphaCell := gopar.Share(goparCall, alpha)
+			if goparCall.Unbound() {
+				goparCall.Bind(func(goparTask *gopar.Task) {
+					c := goparCCell.Value
+					a := goparACell.Value
+					n := goparNCell.Value
+					m := goparMCell.Value
+					beta := goparBetaCell.Value
+					alpha := goparAlphaCell.Value
+					goparLo, goparHi := goparTask.Lo, goparTask.Hi
+//line syrk.go:25
+					for goparK := goparLo; goparK < goparHi; goparK++ {
+//line syrk.go:25
+						i := goparK
+						{
+//line syrk.go:26
+							j := 0
+//line syrk.go:26
+							goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+							goparDone := 0
+							if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
+									gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(0, m).Plus(1, m))) {
+								goparDone = goparSyrkFusedSIMD4(goparCount, c, a, i, n, j, beta, alpha, m)
+								goparTask.Vectorised(goparDone)
+							}
+							if goparDone > 0 {
+								j = j + goparDone
+							}
+//line syrk.go:26
+							for j := j; j <= i; j++ {
+								var sum float64
+								for k := range m {
+									sum = gopar.AddMul(sum, a[i*m+k], a[j*m+k])
+								}
+								c[i*n+j] = gopar.AddMul(alpha*sum, beta, c[i*n+j])
+							}
+						}
+					}
+				})
+			}
+			if goparCall.Checking() {
+				goparCall.Watch(gopar.Elements(c).Between(min(0, goparN*n-n), goparN+max(0, goparN*n-n)-1), c, "c")
+			}
+//line syrk.go:25
+			goparCall.Run()
+//line syrk.go:25
+			goparCall.End()
+		} else {
+//line syrk.go:25
+			for i := range n {
+				for j := 0; j <= i; j++ {
+					var sum float64
+					for k := range m {
+						sum += a[i*m+k] * a[j*m+k]
+					}
+					c[i*n+j] = alpha*sum + beta*c[i*n+j]
+				}
+			}
+			goparCall.End()
+		}
+	}
+//line syrk.go:34
+}
+
 // This file needs a gopar runtime that is new enough to have this constant.
 const _ = gopar.Version1
