@@ -53,9 +53,13 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if finished != "" {
 		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", finished, call)
 	}
-	out.line("if %s.Parallel() {", call)
-	newTask(r, c, call, results).write(&out)
-	out.line("} else {")
+	if l.Scans == nil {
+		out.line("if %s.Parallel() {", call)
+		newTask(r, c, call, results).write(&out)
+		out.add("} else {")
+	} else {
+		out.line("{")
+	}
 	out.add(runEarlier)
 	r.nested().inPlace(&out, c, call)
 	out.line("}")

@@ -32,6 +32,11 @@ type Check struct {
 	Variables []string
 }
 
+// HasMemoriesOf reports whether two checks are about the same two memories.
+func (c *Check) HasMemoriesOf(other *Check) bool {
+	return c.A.key() == other.A.key() && c.B.key() == other.B.key()
+}
+
 // Comparison passes if all of Provided are at least 0, and no two iterations meet in First and
 // Second. These are subscripts into the check's A and B, where nil stands for any, or else into
 // one and the same memory, where nil stands for no test.

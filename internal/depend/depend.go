@@ -39,6 +39,9 @@ type Result struct {
 	// The iterations are independent if all Checks pass, and the rows are distinct.
 	Checks []*Check
 	Rows   []*RowGroup
+	// In a scan, the Cursors must also keep their directions, and the two of each of Stretches must not meet.
+	Cursors   []*Cursor
+	Stretches [][2]Stretch
 }
 
 // Conflict is a write that another iteration's access is proven to meet.
@@ -123,7 +126,7 @@ func (t *tester) withinFamily(write, other *footprint.Access) {
 		return
 	}
 	pair := t.newPair(write, other)
-	if pair.independent() {
+	if pair.independent() || t.byCursors(write, other) {
 		return
 	}
 	if wraps := pair.assumeNoWrap(); len(wraps) > 0 && pair.independent() {

@@ -30,6 +30,9 @@ func (in *interpreter) isAddressable(e ast.Expr) bool {
 // places returns the places that e may denote. A value without an address is put in a temporary.
 func (in *interpreter) places(e ast.Expr) []Place {
 	in.tick()
+	if o := in.running[ast.Unparen(e)]; o != nil {
+		return []Place{{space: tracked, object: o}}
+	}
 	if v := nest.Variable(in.frame.info, e); v != nil {
 		return []Place{in.variable(v, e)}
 	}

@@ -45,7 +45,7 @@ type analysis struct {
 
 func newAnalysis(request Request) *analysis {
 	in := newInterpreter(request.File, request.Usage, request.Header)
-	in.pure = request.Pure
+	in.pure, in.scans = request.Pure, request.Scans
 	a := &analysis{in: in, result: &Footprint{Request: request}, found: map[*types.Var]sym.Poly{}, entryValues: map[*types.Var]sym.Poly{}}
 	if h := request.Header; h.Range != nil {
 		a.result.Ranged = types.NewVar(h.Stmt.Pos(), request.File.Package.Types, nest.Spelling(h.Range), types.Default(in.typeOf(h.Range)))
@@ -62,6 +62,7 @@ func (a *analysis) run() {
 	var variables []*object
 	finished := in.withinLimits(func() {
 		a.claimReductions()
+		a.claimScans()
 		enter := a.rangeHeader
 		if f.Header.Range == nil {
 			enter = a.countedHeader
@@ -76,7 +77,7 @@ func (a *analysis) run() {
 		a.assumeWorst()
 	}
 	f.Accesses, f.Unknowns, f.Problems, f.Speculative, f.Cost = in.accesses, in.unknowns, in.problems, in.speculative, in.cost
-	f.Published = in.published
+	f.Published, f.Advances = in.published, in.advances
 	for _, a := range in.accesses {
 		delete(in.copiedFields, a.Place.Key())
 	}
@@ -156,7 +157,7 @@ func (a *analysis) claim(places []Place, owner string, at ast.Expr) {
 func (a *analysis) assignedInBody() []*types.Var {
 	h, info := a.result.Header, a.in.frame.info
 	return slices.DeleteFunc(nest.Assigned(info, h.Body), func(v *types.Var) bool {
-		isReduced := slices.ContainsFunc(a.result.Reductions, func(r *nest.Reduction) bool {
+		isReduced := slices.ContainsFunc(slices.Concat(a.result.Reductions, a.result.Scans.Reductions()), func(r *nest.Reduction) bool {
 			return nest.Variable(info, r.Target.Expr) == v || r.Index != nil && nest.Variable(info, r.Index.Expr) == v
 		})
 		return isReduced || slices.Contains(a.shared, v) || h.Range != nil && (v == h.Index || v == h.Value)

@@ -41,6 +41,7 @@ type Request struct {
 	Usage      *Usage // of the declaration that holds the loop
 	Header     *nest.Header
 	Reductions []*nest.Reduction
+	Scans      *nest.Scans // or nil
 	Private    []*types.Var
 	Pure       []annotate.Operand
 }
@@ -73,6 +74,7 @@ type Footprint struct {
 	ReachesPastLen map[*types.Var]bool
 	// Speculative lists the terms of "ok = ok && term" updates, which the source may skip.
 	Speculative []ast.Expr
+	Advances    []Advance
 	Cost        *Cost
 }
 
@@ -85,7 +87,7 @@ type Access struct {
 	Facts []*Fact       // what holds whenever it happens
 	// Locked is set when it happens under a mutex or after a channel operation.
 	Locked bool
-	// Owner names the clause for which each worker has its own copy of Place: "reduction" or "private".
+	// Owner names the clause for which each worker has its own copy of Place: "reduction", "scan" or "private".
 	// Such an access stands for all that the copies are made from and merged into.
 	Owner string
 }
@@ -119,6 +121,8 @@ type Unknown struct {
 	Pos    token.Pos
 	Reason string
 	Callee string // the function to name in a pure clause, if that could help
+	// Fix, if set, is the advice where no clause can help.
+	Fix string
 	// Output is set for printing, which changes no variable.
 	Output bool
 }

@@ -49,6 +49,12 @@ type interpreter struct {
 	// copied holds the variables of which each worker has its own copy, under their usual name.
 	copied map[*types.Var]bool
 
+	scans *nest.Scans
+	// running has the object behind each mention of a scan, and counters the integer sums that each statement updates.
+	running  map[ast.Expr]*object
+	counters map[ast.Stmt][]running
+	advances []Advance
+
 	// What the body has stored in shared memory so far, on any path. learned counts
 	// the additions, after which an inner loop must be run again.
 	written       []Place
@@ -95,7 +101,7 @@ func newInterpreter(file *source.File, usage *Usage, header *nest.Header) *inter
 		frame:     &frame{info: file.Package.Info, vars: map[*types.Var]*object{}, body: header.Body, gotos: map[types.Object]*state{}},
 		enclosing: &frame{info: file.Package.Info}, state: newState(), cost: &Cost{},
 		copiedFields: map[string]*Access{}, recorded: map[string]bool{}, published: map[*types.Var]bool{}, updates: map[ast.Stmt]*nest.Update{},
-		outer: map[*types.Var]*object{}, copied: map[*types.Var]bool{},
+		outer: map[*types.Var]*object{}, copied: map[*types.Var]bool{}, running: map[ast.Expr]*object{}, counters: map[ast.Stmt][]running{},
 		summaries: map[ast.Node]*object{}, inert: map[*ast.BlockStmt]inertCall{}, inRange: map[string]bool{},
 	}
 	in.blurred = in.table.Unknown()
@@ -160,7 +166,9 @@ func (in *interpreter) problem(at ast.Node, format string, args ...any) {
 // checkpoint returns a function that discards what has been found since.
 func (in *interpreter) checkpoint() (rollBack func()) {
 	accesses, unknowns, problems := len(in.accesses), len(in.unknowns), len(in.problems)
+	advances := len(in.advances)
 	return func() {
+		in.advances = in.advances[:advances]
 		for _, id := range in.accessIDs[accesses:] {
 			delete(in.recorded, id)
 		}

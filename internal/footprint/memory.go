@@ -21,6 +21,9 @@ func (in *interpreter) add(a *Access) {
 		return
 	}
 	id := fmt.Sprint(a.Place.Key(), a.Write, a.Owner, a.Locked, a.Facts)
+	if in.scans != nil && a.Expr != nil { // it matters where in the body an access is
+		id += fmt.Sprint(a.Pos())
+	}
 	if in.recorded[id] {
 		return
 	}

@@ -62,6 +62,9 @@ func (in *interpreter) stmt(s ast.Stmt, label types.Object) {
 		in.update(update)
 		return
 	}
+	if in.counters[s] != nil {
+		defer in.advancing(s)()
+	}
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		in.statements(s.List)

@@ -69,6 +69,10 @@ func (c *checker) stmt(s Stmt) {
 		c.open = c.open[:len(c.open)-1]
 	case *Exit:
 		c.require(slices.Contains(c.open, s.Block), "an exit is outside its block")
+	case *Prefix:
+		c.require(slices.Contains(c.nest.Scans, s.Scan) && slices.Contains(c.nest.Body, Stmt(s)), "the prefix of %v is out of place", s.Term)
+		c.expect(s.Term, s.Scan.Kind.Type())
+		c.visible = append(c.visible, s.Before, s.After)
 	case *Reduce:
 		c.require(slices.Contains(c.nest.Reductions, s.Reduction), "%v goes to an unknown reduction", s.Value)
 		c.expect(s.Value, s.Reduction.Kind.Type())

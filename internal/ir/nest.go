@@ -14,6 +14,7 @@ type Nest struct {
 	TypeArgs   []TypeArg
 	Inductions []Induction
 	Reductions []*Reduction
+	Scans      []*Scan
 	// Privates are locals that Body does not declare, and sets before it reads them.
 	Privates []*Var
 	Copies   []*Copy

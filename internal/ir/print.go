@@ -143,6 +143,8 @@ func (p *printer) stmt(s Stmt) {
 			term += " at " + s.Position.String()
 		}
 		p.linef("%s <- %s", s.Reduction.Name(), term)
+	case *Prefix:
+		p.linef("%v, %v = prefix %v", s.Before.Ref(), s.After.Ref(), s.Term)
 	case *Panic:
 		p.linef("panic")
 	}

@@ -101,8 +101,10 @@ type lowerer struct {
 	out      []ir.Stmt // the list being built
 	inputs   map[*types.Var]*ir.Var
 	updates  map[ast.Stmt]update
-	inlined  int // calls inlined so far
-	stores   int // assignments through a pointer or slice so far
+	after    map[ast.Expr]*ir.Expr // the result of each update that takesAfter lowers, by its target
+	element  *ir.Expr              // from which a range loop takes its value
+	inlined  int                   // calls inlined so far
+	stores   int                   // assignments through a pointer or slice so far
 }
 
 func lowerInstance(request Request, bindings *bindings) *ir.Nest {
@@ -112,6 +114,7 @@ func lowerInstance(request Request, bindings *bindings) *ir.Nest {
 		nest:     &ir.Nest{Pos: request.Header.Stmt.Pos()},
 		inputs:   map[*types.Var]*ir.Var{},
 		updates:  map[ast.Stmt]update{},
+		after:    map[ast.Expr]*ir.Expr{},
 	}
 	l.deviceState = deviceState{
 		copies: map[ast.Expr]*ir.Expr{}, copied: map[*types.Var]*ir.Expr{}, finals: map[*ir.Var]*ir.Reduction{},
@@ -136,8 +139,10 @@ func (l *lowerer) loop(request Request) {
 		}
 	}
 	if header.Value != nil {
-		l.declareRangeValue()
+		l.declareRanged()
 	}
+	l.scanTerms()
+	l.rangeValue()
 	l.deviceIteration(func() { l.jumpable(&jumpTarget{continues: true}, func() { l.stmts(header.Body.List) }) })
 }
 
@@ -159,8 +164,8 @@ func (l *lowerer) declareInductions() {
 	}
 }
 
-// declareRangeValue begins the body with "value := ranged[at]", for a new induction at.
-func (l *lowerer) declareRangeValue() {
+// declareRanged makes the element ranged[at], for a new induction at.
+func (l *lowerer) declareRanged() {
 	header := l.request.Header
 	standIn := func(name string, t types.Type) *types.Var { return types.NewVar(header.Range.Pos(), nil, name, t) }
 	ranged := l.input(standIn("ranged", l.info.TypeOf(header.Range)), ir.Ranged).Ref()
@@ -171,7 +176,14 @@ func (l *lowerer) declareRangeValue() {
 	at := &ir.Var{Name: "at", Type: first.Type}
 	l.nest.Inductions = append(l.nest.Inductions, ir.Induction{Var: at, Start: first.Ref(), Step: ir.IntConst(ir.Int64, 1)})
 	ranged.Pos = header.Range.Pos()
-	l.emit(&ir.Declare{Var: l.local(header.Value), Value: indirect(ranged).At(at.Ref())})
+	l.element = indirect(ranged).At(at.Ref())
+}
+
+// rangeValue declares the value of a range loop, if it has one.
+func (l *lowerer) rangeValue() {
+	if v := l.request.Header.Value; v != nil {
+		l.emit(&ir.Declare{Var: l.local(v), Value: l.element})
+	}
 }
 
 func (l *lowerer) emit(s ...ir.Stmt) { l.out = append(l.out, s...) }

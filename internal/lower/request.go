@@ -16,6 +16,8 @@ type Request struct {
 	Inductions []Induction
 	// Reductions are those in force in the loop. Only the updates inside it count.
 	Reductions []*nest.Reduction
+	// Scans are those of the loop itself, or nil.
+	Scans *nest.Scans
 	// Privates are declared outside the loop, and written before they are read in
 	// every iteration. Their final values are not kept.
 	Privates []*types.Var

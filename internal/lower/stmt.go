@@ -25,6 +25,9 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		l.reduce(u)
 		return
 	}
+	if l.takesAfter(s) {
+		return
+	}
 	switch s := s.(type) {
 	case nil, *ast.EmptyStmt:
 	case *ast.BlockStmt:

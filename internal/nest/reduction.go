@@ -45,8 +45,17 @@ func Match(info *types.Info, body *ast.BlockStmt, declared annotate.Reduction) (
 	if problem := otherUse(info, body, r, declared.Op); problem != nil {
 		return nil, problem
 	}
+	if problem := checkForms(r, forms, declared, "reduction"); problem != nil {
+		return nil, problem
+	}
+	return r, nil
+}
+
+// checkForms checks that r has updates, all of the declared operator. clause is "reduction" or "scan".
+func checkForms(r *Reduction, forms []Form, declared annotate.Reduction, clause string) *Problem {
+	name := declared.Target.Text
 	if len(r.Updates) == 0 {
-		return nil, &Problem{declared.Target.Pos, "the loop's body never updates the reduction variable " + name + "; update it there, or remove it from the directive"}
+		return &Problem{declared.Target.Pos, "the loop's body never updates the " + clause + " variable " + name + "; update it there, or remove it from the directive"}
 	}
 	wanted := declared.Op
 	switch wanted {
@@ -58,13 +67,13 @@ func Match(info *types.Info, body *ast.BlockStmt, declared annotate.Reduction) (
 	for i, form := range forms {
 		at := r.Updates[i].Stmt
 		if form.Op() != wanted {
-			return nil, problemf(at, "%s is declared as a %s reduction, but this update is a %s; use one operator, and declare that one", name, declared.Op, form.Op())
+			return problemf(at, "%s is declared as a %s %s, but this update is a %s; use one operator, and declare that one", name, declared.Op, clause, form.Op())
 		}
 		if form != r.Form && (MayRound(r.Elem) || r.Index != nil) {
-			return nil, problemf(at, "%s is updated in two ways that differ on ties, NaNs or signed zeros; write every update in the same form", name)
+			return problemf(at, "%s is updated in two ways that differ on ties, NaNs or signed zeros; write every update in the same form", name)
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // Infer returns the reduction that body performs on target, if that is all it does with it.
@@ -120,32 +129,48 @@ func companion(info *types.Info, body *ast.BlockStmt, target ast.Expr) ast.Expr 
 }
 
 func collect(info *types.Info, body *ast.BlockStmt, target annotate.Operand, index *annotate.Operand) (*Reduction, []Form, *Problem) {
+	m, problem := newMatcher(info, target, index)
+	if problem != nil {
+		return nil, nil, problem
+	}
+	return m.reduction, m.collect(body), nil
+}
+
+func newMatcher(info *types.Info, target annotate.Operand, index *annotate.Operand) (*matcher, *Problem) {
 	r := &Reduction{Target: target, Index: index, Elem: info.TypeOf(target.Expr)}
-	m := matcher{info: info, reduction: r}
+	m := &matcher{info: info, reduction: r}
 	for Element(r.Elem) != nil {
 		if m.rank > 0 && !IsArray(r.Elem) {
-			return nil, nil, &Problem{target.Pos, "cannot reduce " + target.Text + ", whose rows are slices or pointers; use one flat slice, or an array of arrays"}
+			return nil, &Problem{target.Pos, "cannot reduce " + target.Text + ", whose rows are slices or pointers; use one flat slice, or an array of arrays"}
 		}
 		r.Elem, r.Array = Element(r.Elem), true
 		m.rank++
 	}
 	if r.Array && index != nil {
-		return nil, nil, &Problem{target.Pos, "minloc and maxloc take a single value, but " + target.Text + " has elements; reduce one scalar"}
+		return nil, &Problem{target.Pos, "minloc and maxloc take a single value, but " + target.Text + " has elements; reduce one scalar"}
 	}
-	var forms []Form
+	return m, nil
+}
+
+// collect adds the updates in body to the reduction, and returns the form of each.
+func (m *matcher) collect(body *ast.BlockStmt) (forms []Form) {
+	r := m.reduction
 	ast.Inspect(body, func(n ast.Node) bool {
 		stmt, ok := n.(ast.Stmt)
 		if !ok {
 			return true
 		}
 		update, form := m.update(stmt)
+		if update == nil && m.inParts {
+			update, form = m.partOf(stmt)
+		}
 		if update != nil {
 			r.Updates, forms = append(r.Updates, update), append(forms, form)
 			r.Form = forms[0]
 		}
-		return update == nil
+		return update == nil || update.Whole != nil
 	})
-	return r, forms, nil
+	return forms
 }
 
 // otherUse finds an occurrence of r's variables that is no part of an update.

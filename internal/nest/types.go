@@ -74,6 +74,8 @@ type Reduction struct {
 type Update struct {
 	// Stmt is the assignment or increment, or the if statement of the comparing forms.
 	Stmt ast.Stmt
+	// Whole is set, for a Scan, when Stmt is made up from a part of this statement.
+	Whole ast.Stmt
 	// Terms are the values combined into the variable, in order. "m++" has one with a nil Value.
 	Terms []Term
 	// Conditions are the other conjuncts of a comparing form's condition. An if statement's

@@ -15,6 +15,8 @@ type matcher struct {
 	info      *types.Info
 	reduction *Reduction
 	rank      int // subscripts between the target and a scalar
+	// inParts lets an update be a part of a larger statement.
+	inParts bool
 }
 
 // update returns nil if stmt is not an update.

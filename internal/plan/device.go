@@ -52,7 +52,7 @@ func inRegion(l *Loop, regions []*annotate.Region) bool {
 func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	device := &lower.Device{Lanes: map[ast.Stmt][]*nest.Reduction{}, Independent: map[ast.Stmt]*lower.Independent{}}
 	request := kernel.Request{Levels: l.Directive.Collapse, Request: lower.Request{
-		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Fused: l.Fused, Device: device,
+		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Scans: l.Scans, Fused: l.Fused, Device: device,
 	}}
 	for _, private := range l.Privates {
 		switch v := private.Var; private.Kind {
@@ -83,6 +83,9 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 
 // deviceObstacle returns what rules out a device whatever the body computes.
 func (p *planner) deviceObstacle(l *Loop) *lower.Refusal {
+	if l.Scans != nil {
+		return &lower.Refusal{Pos: l.Header.Stmt.Pos(), Reason: "it is a scan"}
+	}
 	if leaving := l.Jumps.Leaving(); len(leaving) > 0 {
 		return &lower.Refusal{Pos: leaving[0].Pos(), Reason: "an iteration may leave it"}
 	}

@@ -134,12 +134,16 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 			request.Private = append(request.Private, v)
 		}
 	}
+	p.matchScans(d, &request)
 	c := &Counted{Label: d.Label, Jumps: nest.FindJumps(p.info, d.Stmt, d.Label)}
 	p.reportJumps(d, c.Jumps)
 	if len(p.diags) > errors {
 		return nil, nil
 	}
 	c.Footprint = footprint.Of(request)
+	if obstacle := scanObstacle(d, request); obstacle != nil {
+		return c, []footprint.Unknown{*obstacle}
+	}
 	p.report(c.Problems...)
 	if len(p.diags) > errors {
 		return nil, nil
@@ -160,10 +164,10 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 		return c, []footprint.Unknown{{Pos: target.Pos, Reason: target.Text + " may be a string, which sums in another order than a float; constrain its type to numbers"}}
 	}
 	if d.Independent {
-		return c, nil
+		return c, checkTerms(c)
 	}
-	c.Checks, c.Rows = verdict.Checks, verdict.Rows
-	return c, slices.Concat(c.Unknowns, verdict.Unknowns)
+	c.Checks, c.Rows, c.Cursors, c.Stretches = verdict.Checks, verdict.Rows, verdict.Cursors, verdict.Stretches
+	return c, slices.Concat(checkTerms(c), c.Unknowns, verdict.Unknowns)
 }
 
 func mixesStrings(r *nest.Reduction) bool { return r.Reorders() && !nest.IsNumeric(r.Elem) }
@@ -184,7 +188,7 @@ func orderOf(l *Loop) Order {
 		return Reordered
 	}
 	order := Exact
-	for _, r := range l.Reductions {
+	for _, r := range slices.Concat(l.Reductions, l.Scans.Reductions()) {
 		if !r.Reorders() || r.Array {
 			continue
 		}

@@ -147,6 +147,8 @@ func (p *planner) extend(f Fusion, l *Loop) (*Fusion, *lower.Refusal) {
 func fusionObstacle(l *Loop) *lower.Refusal {
 	at, d := l.Header.Stmt.Pos(), l.Directive
 	switch {
+	case l.Scans != nil:
+		return refusef(at, "the loop is a scan, whose blocks depend on all those before them")
 	case l.InOrder != nil:
 		return refusef(at, "this loop runs in source order")
 	case l.Device == nil:

@@ -24,7 +24,7 @@ func (p *planner) planInner(l *Loop) {
 	p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1)
 	p.chooseLanes(l, &l.Counted)
 	p.preferScalar(l)
-	if !p.tileWithin(l, analysed) && p.mayCollapse(l) {
+	if l.Scans == nil && !p.tileWithin(l, analysed) && p.mayCollapse(l) {
 		p.collapse(l, analysed)
 	}
 }
@@ -36,6 +36,9 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 			return true
 		}
 		stmt := n.(ast.Stmt)
+		if p.keepsForm(l, stmt) {
+			return true
+		}
 		inner, inForce := p.analyseInner(l, stmt, reductions)
 		if analysed[stmt] = inner; inner != nil && len(inner.Rows) > 0 { // only the call of a kernel checks them
 			analysed[stmt] = nil
@@ -111,7 +114,7 @@ func (p *planner) vectorise(c *Counted) bool { return p.compile(c, vector.Plan) 
 
 // preferScalar replaces the vector code of a nest that walks along rows and gathers by a scalar kernel, which is faster.
 func (p *planner) preferScalar(l *Loop) {
-	if len(l.analysed) == 0 {
+	if len(l.analysed) == 0 || l.Scans != nil {
 		return
 	}
 	if trial := l.Counted; p.compile(&trial, vector.PlanScalar) {
@@ -123,7 +126,7 @@ func (p *planner) preferScalar(l *Loop) {
 }
 
 func (p *planner) compile(c *Counted, plan func(lower.Request) (*vector.Kernel, *lower.Refusal)) bool {
-	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions, Fused: p.fused}
+	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions, Scans: c.Scans, Fused: p.fused}
 	if c.NoKernel = p.obstacle(c); c.NoKernel != nil {
 		return false
 	}
@@ -154,6 +157,8 @@ func (p *planner) obstacle(c *Counted) *lower.Refusal {
 	refuse := func(at ast.Node, reason string) *lower.Refusal { return &lower.Refusal{Pos: at.Pos(), Reason: reason} }
 	loop := c.Header.Stmt
 	switch {
+	case c.Scans != nil:
+		return refuse(loop, "it is a scan")
 	case !p.assembly:
 		return refuse(loop, "its package cannot hold assembly")
 	case len(c.Jumps.Leaving()) > 0:

@@ -21,6 +21,13 @@ func (p *planner) mulAdds(loop ast.Stmt) nest.MulAdds {
 		if d.FMA {
 			bodies = append(bodies, nest.Body(stmt))
 		}
+		for _, declared := range d.Scans {
+			if s, problem := nest.MatchScan(p.info, nest.Body(stmt), declared); problem == nil {
+				for _, u := range s.Updates {
+					updates = append(updates, u.Statement())
+				}
+			}
+		}
 		for _, declared := range d.Reductions {
 			if r, problem := nest.Match(p.info, nest.Body(stmt), declared); problem == nil {
 				for _, u := range r.Updates {

@@ -35,6 +35,10 @@ type Counted struct {
 	// Checks and Rows must pass at run time for the iterations to be independent.
 	Checks []*depend.Check
 	Rows   []*depend.RowGroup
+	// Cursors keep the stores of a scan apart while they keep their directions, and no two Stretches meet.
+	// From the block in which that fails, the loop runs in source order.
+	Cursors   []*depend.Cursor
+	Stretches [][2]depend.Stretch
 
 	// Kernel runs the iterations in vector lanes. Without one, NoKernel says why.
 	Kernel   *vector.Kernel

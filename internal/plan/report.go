@@ -37,6 +37,9 @@ func (p *planner) warnInOrder(why *footprint.Unknown) {
 	if why.Callee != "" && isName(why.Callee) {
 		fix = fmt.Sprintf(`add "pure(%s)" to //par:parallel if it writes nothing shared and reads nothing that the loop writes, or "independent"`, why.Callee)
 	}
+	if why.Fix != "" {
+		fix = why.Fix
+	}
 	p.diags.Warnf(why.Pos, "the loop runs in source order: %s; %s", why.Reason, fix)
 }
 

@@ -56,6 +56,8 @@ func (p *planner) tileObstacle(c *Counted) *lower.Refusal {
 		return refuse(loop, "it is not a nest of three loops")
 	case len(c.Jumps.Leaving()) > 0:
 		return refuse(c.Jumps.Leaving()[0], "an iteration may leave it")
+	case c.Scans != nil:
+		return refuse(loop, "it is a scan")
 	case len(c.Reductions) > 0:
 		return refuse(c.Reductions[0].Updates[0].Stmt, "it has a reduction")
 	case used >= 0:

@@ -107,6 +107,6 @@ func (p *planner) isRecoverable(l *Loop) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(l.Reductions, func(r *nest.Reduction) bool { return outlives(footprint.Holder(p.info, r.Target.Expr)) }) ||
+	return slices.ContainsFunc(slices.Concat(l.Reductions, l.Scans.Reductions()), func(r *nest.Reduction) bool { return outlives(footprint.Holder(p.info, r.Target.Expr)) }) ||
 		slices.ContainsFunc(l.Privates, func(private Private) bool { return outlives(private.Var) })
 }
