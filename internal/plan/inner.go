@@ -20,7 +20,7 @@ const maxInnerDepth = 8
 func (p *planner) planInner(l *Loop) {
 	l.Inner = map[ast.Stmt]*Inner{}
 	analysed := map[ast.Stmt]*Inner{}
-	l.analysed = analysed
+	l.analysed, l.withRows = analysed, map[ast.Stmt]*Inner{}
 	p.vectoriseWithin(l, l.Header.Body, l.Reductions, analysed, 1)
 	p.chooseLanes(l, &l.Counted)
 	p.preferScalar(l)
@@ -41,12 +41,12 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 		}
 		inner, inForce := p.analyseInner(l, stmt, reductions)
 		if analysed[stmt] = inner; inner != nil && len(inner.Rows) > 0 { // only the call of a kernel checks them
-			analysed[stmt] = nil
+			analysed[stmt], l.withRows[stmt] = nil, inner
 		}
 		if depth < maxInnerDepth {
 			p.vectoriseWithin(l, nest.Body(n), inForce, analysed, depth+1)
 		}
-		if inner != nil && p.chooseLanes(l, &inner.Counted) {
+		if inner != nil && !hasOwnRows(inner.Rows) && p.chooseLanes(l, &inner.Counted) {
 			inner.Lanes = slices.DeleteFunc(slices.Clone(inner.Reductions), func(r *nest.Reduction) bool { return !r.Reorders() })
 			l.Inner[stmt] = inner
 		}
@@ -93,7 +93,7 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 	if d != nil && d.Independent {
 		verdict = depend.Result{Conflicts: verdict.Conflicts}
 	}
-	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns) > 0 || hasOwnRows(verdict.Rows) {
+	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns) > 0 {
 		return nil, reductions
 	}
 	return &Inner{Counted: Counted{Footprint: f, Label: label, Jumps: jumps, Checks: verdict.Checks, Rows: verdict.Rows}}, reductions

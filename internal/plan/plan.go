@@ -113,6 +113,7 @@ type Loop struct {
 
 	byPointer map[*types.Var]bool
 	analysed  map[ast.Stmt]*Inner // the inner loops whose iterations are independent
+	withRows  map[ast.Stmt]*Inner // and those for which that takes a check of rows
 }
 
 // ByPointer reports whether workers must use the outer variable v itself, rather than a copy.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -80,10 +81,16 @@ func hasLoops(cost *footprint.Cost, depth int) bool {
 func (p *planner) tileWithin(l *Loop, analysed map[ast.Stmt]*Inner) (found bool) {
 	ast.Inspect(l.Header.Body, func(n ast.Node) bool {
 		stmt, _ := n.(ast.Stmt)
-		inner := analysed[stmt]
+		inner := cmp.Or(analysed[stmt], l.withRows[stmt])
 		if inner == nil || l.Tiles != nil || l.sumsInLanes(stmt) || !p.planTiles(&inner.Counted) || !inner.IsTiled() {
 			return true
 		}
+		// The runtime's check of views covers the rows, but not a number that is read once, beforehand.
+		if len(inner.Rows) > 0 && slices.ContainsFunc(inner.Tiles.Nests, (*tile.Nest).HoistsElements) {
+			inner.Tiles, inner.NoTiles = nil, &lower.Refusal{Pos: stmt.Pos(), Reason: "it reads a fixed element, which may be in a row that it writes"}
+			return true
+		}
+		inner.Rows = nil
 		inner.Kernel, inner.PlainWork, l.Inner[stmt], found = inner.Tiles.Kernel, nil, inner, true
 		return false
 	})

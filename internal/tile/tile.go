@@ -46,6 +46,7 @@ package tile
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/gopar/gopar/internal/ir"
 	"github.com/gopar/gopar/internal/lower"
@@ -74,6 +75,11 @@ type Nest struct {
 	Accesses []*ir.Expr
 	// Requires are invariant conditions that must hold, given Accesses.
 	Requires []*ir.Expr
+}
+
+// HoistsElements reports whether an invariant is read through a subscript or a pointer, and so could be an element of a view.
+func (n *Nest) HoistsElements() bool {
+	return slices.ContainsFunc(n.Accesses, func(e *ir.Expr) bool { return e.Kind().IsNumber() })
 }
 
 // Axis is one of the three loops.

@@ -110,7 +110,7 @@ func TestPlanes(t *testing.T) {
 		l := r.begin(s)
 		o := l.Nested(Nested{Planes: unsafe.Slice((*[]Header)(unsafe.Pointer(&planes[0])), 3), IsDeep: true, ElementSize: 1})
 		l.UseRows(Write, o, -1, 5)
-		if got, allExist := l.Lengths(o, 2, 3); allExist || got != (Lengths{Least: [2]int{3, 0}, Most: [2]int{3, 40}}) {
+		if got, allExist := l.Lengths(o, 2, 3); allExist || got != (Lengths{Least: [2]int{3, 0}, Most: [2]int{3, 40}, Sum: [2]int{3, 60}}) {
 			t.Errorf("Lengths = %v, %v", got, allExist)
 		}
 		l.Run(driver.Shape{})

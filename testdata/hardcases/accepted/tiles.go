@@ -9,7 +9,7 @@ import "math"
 func init() {
 	register(
 		tiledTextbook, tiledInterchanged, tiledRankUpdate, tiledTriangularDepths, tiledMinPlus, tiledAccessors, tiledArrays,
-		tiledSeveralAccumulators, tiledNarrow, tiledCounters, tiledBatch, tiledCorners, tiledAliases, tiledShortInput, tiledDeclaredSum,
+		tiledSeveralAccumulators, tiledNarrow, tiledCounters, tiledBatch, tiledBatchOfRows, tiledCorners, tiledAliases, tiledShortInput, tiledDeclaredSum,
 	)
 }
 
@@ -257,6 +257,26 @@ func tiledBatch(n int) any {
 			for q := range cols {
 				for r := range depth {
 					out[p*cols+q] += in[p*depth+r] * b[r*cols+q]
+				}
+			}
+		}
+	}
+	return c
+}
+
+func tiledBatchOfRows(n int) any {
+	rows, cols, depth := extents(n)
+	var a, c [][][]float64
+	for range 2 {
+		a, c = append(a, gridOf(floats[float64](rows*depth), rows, depth)), append(c, gridOf(floats[float64](rows*cols), rows, cols))
+	}
+	b := gridOf(floats[float64](depth*cols), depth, cols)
+	//par:parallel
+	for batch := range c { // runs: tiled
+		for p := range rows {
+			for q := range cols {
+				for r := range depth {
+					c[batch][p][q] += a[batch][p][r] * b[r][q]
 				}
 			}
 		}
