@@ -145,7 +145,6 @@ func TestErrors(t *testing.T) {
 		"//gopar:parallle":                                 "did you mean //par:parallel?",
 		"/*par:reduction sum(s) */":                        "did you mean //par:reduction sum(s)?",
 		"// par:parallel privat(k)":                        "did you mean //par:parallel privat(k)?",
-		"//par:parallel across":                            "2:16: across is not implemented yet",
 		"//par:parallel on(xs[i])":                         "on is not implemented yet",
 		"//par:parallel shadow_renew(a)":                   "shadow_renew is not implemented yet",
 		"//par:distribute b[block][*]\nb := a; _ = b":      "distribute is not implemented yet",

@@ -65,7 +65,6 @@ var keywords = map[string]keyword{
 
 // unimplemented lists the keywords that parse but that no backend acts on yet.
 var unimplemented = []string{
-	"across",
 	"distribute", "align", "on", "shadow_renew",
 }
 

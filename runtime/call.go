@@ -43,6 +43,7 @@ type Call struct {
 	partition
 	pending atomic.Int32 // workers that have not finished, plus callerWaits
 	failure failure
+	wave    wavefront
 	// tiledBy is, for the trace, how many workers ran the tiles of the loop or of one inside it.
 	tiledBy atomic.Int32
 }
@@ -54,6 +55,7 @@ type request struct {
 	work       float64
 	started    time.Duration
 	nextCell   int
+	waveShape
 
 	inOrder, inPlace, alone, uneven, collapses, inLanes, cancels bool
 	schedule                                                     Schedule
@@ -162,15 +164,21 @@ func (c *Call) Run() {
 	if c.check != nil && !c.check.rehearse(c) {
 		return
 	}
+	if !c.isWavefront || !c.runWavefront() {
+		c.runIndependent()
+	}
+	if c.check != nil {
+		c.check.conclude(c)
+	}
+}
+
+func (c *Call) runIndependent() {
 	c.divide(c.expectedWork())
 	c.prepare()
 	if c.uneven && !env.splitAlways && !c.alone {
 		c.runMeasured()
 	} else {
 		c.share(0)
-	}
-	if c.check != nil {
-		c.check.conclude(c)
 	}
 }
 
@@ -234,6 +242,9 @@ func (c *Call) record() {
 		}
 	}
 	args := fmt.Sprintf(`"iterations":%d,"workers":%d,"simd":"%s"`, c.iterations, 1+c.enlisted, level)
+	if c.tileWidth > 0 {
+		args += fmt.Sprintf(`,"wavefront":{"rows":%d,"columns":%d,"skew":%d}`, c.grain, c.tileWidth, c.skew)
+	}
 	if c.fused > 0 {
 		args += fmt.Sprintf(`,"fused":%d`, c.fused)
 	}

@@ -111,6 +111,10 @@ func (k *checker) rehearse(c *Call) bool {
 	}
 
 	comparing.Add(1)
+	if c.isWavefront { // its rows cannot run backwards
+		k.restore(onWorkers)
+		return true
+	}
 	k.restore(backwards)
 	c.prepare()
 	for unit := c.units - 1; unit >= 0; unit-- {

@@ -219,6 +219,10 @@ func (c *Call) steal(t *Task) bool {
 
 // runUnits runs the body on the units from lo to hi, unless an earlier one has stopped the loop.
 func (c *Call) runUnits(t *Task, lo, hi int) {
+	if c.tileWidth > 0 {
+		c.runBand(t, lo)
+		return
+	}
 	for t.left = false; lo < hi && !c.failure.precedes(lo) && !t.left; {
 		t.unit, t.Part = lo, Part{lo % c.parts, c.parts}
 		if c.parts > 1 {

@@ -192,6 +192,9 @@ func (t *task) iterations(out *code) {
 	if len(l.Jumps.Leaving()) > 0 {
 		how.head = func(out *code, _ string) { out.line("if %s.Stopped() {\nbreak\n}", t.task) }
 	}
+	if l.Wavefront != nil {
+		how = t.followWavefront(how)
+	}
 	t.iterate(out, c, t.lanes.around(how, lo, t.names.Runtime("LaneCount")))
 }
 

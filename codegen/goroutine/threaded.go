@@ -120,6 +120,9 @@ func returnsValues(l *plan.Loop) bool {
 // describe says in a sentence how a loop runs.
 func describe(l *plan.Loop) string {
 	how := "Runs on all workers"
+	if l.Wavefront != nil {
+		how = "Runs as a wavefront on all workers"
+	}
 	vectorised := l.Kernel != nil && !l.Kernel.Scalar
 	for _, inner := range l.Inner {
 		vectorised = vectorised || inner.Kernel != nil
@@ -171,6 +174,9 @@ func (r *renderer) start(out *code, c *counting, rowsChecked string) (call strin
 			if option.applies {
 				out.line("%s.%s()", call, option.method)
 			}
+		}
+		if l.Wavefront != nil {
+			r.startWavefront(out, c, call)
 		}
 		if d.If != nil {
 			out.line("%s%s.If(%s(%s))", r.text.Pin(d.If.Pos), call, r.names.Builtin("bool"), d.If.Text)

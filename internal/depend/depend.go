@@ -19,6 +19,10 @@
 // The rows of a slice of slices are as many memories. Reasoning on subscripts takes them to be
 // distinct, and a list of RowGroups says which rows must be checked for that.
 //
+// # Wavefronts
+//
+// Under the across clause, accesses to one memory may meet if the distance between their iterations is bounded. See Wavefront.
+//
 // Whatever fits none of these, such as a[perm[i]] = x, is Unknown.
 package depend
 
@@ -54,6 +58,7 @@ type Conflict struct {
 type tester struct {
 	*footprint.Footprint
 	result Result
+	wave   *Wavefront // nil unless the iterations may depend on each other
 
 	// inRows holds the accesses whose memory the check of rows must cover, and inSegments
 	// those that it must cover iteration by iteration.
@@ -61,9 +66,10 @@ type tester struct {
 }
 
 // Test examines the footprint of a loop.
-func Test(f *footprint.Footprint) Result {
-	t := &tester{Footprint: f}
-	pairs := 0
+func Test(f *footprint.Footprint) Result { return (&tester{Footprint: f}).test() }
+
+func (t *tester) test() Result {
+	f, pairs := t.Footprint, 0
 	for i, write := range f.Accesses {
 		for j, other := range f.Accesses {
 			if !write.Write || other.Write && j < i || !t.mayMeet(write, other) {
@@ -134,6 +140,12 @@ func (t *tester) withinFamily(write, other *footprint.Access) {
 			t.addCheck(write, other, nil, nil, []Comparison{{Provided: b.provided}})
 			return
 		}
+	}
+	if t.wave != nil {
+		if !t.ordersByWavefront(write, other) {
+			t.explainNoWavefront(pair)
+		}
+		return
 	}
 	if distance, proven := pair.conflict(); proven {
 		if !write.Locked && !other.Locked {

@@ -45,7 +45,7 @@ type analysis struct {
 
 func newAnalysis(request Request) *analysis {
 	in := newInterpreter(request.File, request.Usage, request.Header)
-	in.pure, in.scans = request.Pure, request.Scans
+	in.pure, in.scans, in.columns = request.Pure, request.Scans, request.Columns
 	a := &analysis{in: in, result: &Footprint{Request: request}, found: map[*types.Var]sym.Poly{}, entryValues: map[*types.Var]sym.Poly{}}
 	if h := request.Header; h.Range != nil {
 		a.result.Ranged = types.NewVar(h.Stmt.Pos(), request.File.Package.Types, nest.Spelling(h.Range), types.Default(in.typeOf(h.Range)))
@@ -78,6 +78,11 @@ func (a *analysis) run() {
 	}
 	f.Accesses, f.Unknowns, f.Problems, f.Speculative, f.Cost = in.accesses, in.unknowns, in.problems, in.speculative, in.cost
 	f.Published, f.Advances = in.published, in.advances
+	for _, inner := range f.Cost.Inner {
+		if f.Columns != nil && inner.Loop == f.Columns && inner.Iteration != nil {
+			f.Across = inner
+		}
+	}
 	for _, a := range in.accesses {
 		delete(in.copiedFields, a.Place.Key())
 	}

@@ -44,6 +44,8 @@ type Request struct {
 	Scans      *nest.Scans // or nil
 	Private    []*types.Var
 	Pure       []annotate.Operand
+	// Columns, if set, is a loop among the body's statements. The accesses before, inside and after it are then kept apart.
+	Columns ast.Stmt
 }
 
 // Footprint is what one iteration of a loop does.
@@ -76,6 +78,8 @@ type Footprint struct {
 	Speculative []ast.Expr
 	Advances    []Advance
 	Cost        *Cost
+	// Across is the cost of the loop Columns, if that is a counted one.
+	Across *Cost
 }
 
 // Access is a read or write of memory that iterations share.
@@ -154,6 +158,8 @@ type Cost struct {
 	Inner      []*Cost
 	Loop       ast.Node // the inner loop's statement, if it has one
 	Trips      sym.Poly // of an inner loop
+	// Iteration is the number of a counted inner loop's iteration, as its accesses have it.
+	Iteration sym.Poly
 	// Opaque is set when the work depends on data, or on code that was not followed.
 	Opaque bool
 }

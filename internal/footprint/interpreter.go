@@ -21,6 +21,8 @@ const (
 
 // interpreter runs Go code on symbolic values.
 type interpreter struct {
+	columns ast.Stmt // of the Request
+
 	file   *source.File
 	usage  *Usage
 	header *nest.Header

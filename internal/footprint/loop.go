@@ -49,6 +49,9 @@ func (in *interpreter) repeat(l *loop) {
 		learned, pointerWrites, counted := in.learned, in.pointerWrites, l.counted()
 		in.cost = &Cost{Operations: 1, Loop: l.scope, Trips: l.trips, Opaque: !counted}
 		start, iteration := in.enterIteration(l, head, entry, steps)
+		if counted {
+			in.cost.Iteration = iteration
+		}
 		next, exit := l.iterate(iteration)
 		if next == nil {
 			next = deadState()

@@ -20,7 +20,7 @@ func (in *interpreter) add(a *Access) {
 	if in.state.dead {
 		return
 	}
-	id := fmt.Sprint(a.Place.Key(), a.Write, a.Owner, a.Locked, a.Facts)
+	id := fmt.Sprint(a.Place.Key(), a.Write, a.Owner, a.Locked, a.Facts, stageByPosition(a, in.columns))
 	if in.scans != nil && a.Expr != nil { // it matters where in the body an access is
 		id += fmt.Sprint(a.Pos())
 	}

@@ -83,6 +83,9 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 
 // deviceObstacle returns what rules out a device whatever the body computes.
 func (p *planner) deviceObstacle(l *Loop) *lower.Refusal {
+	if l.Wavefront != nil {
+		return refusef(l.Header.Stmt.Pos(), "it runs as a wavefront")
+	}
 	if l.Scans != nil {
 		return &lower.Refusal{Pos: l.Header.Stmt.Pos(), Reason: "it is a scan"}
 	}

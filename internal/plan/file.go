@@ -85,11 +85,17 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	}
 	l.Fused = p.mulAdds(d.Stmt)
 	p.fused = l.Fused
-	p.checkCollapse(l)
-	p.planTiles(&l.Counted)
-	p.planInner(l)
+	if p.planTiles(&l.Counted); l.Wavefront != nil {
+		p.planColumns(l)
+	} else {
+		p.checkCollapse(l)
+		p.planInner(l)
+	}
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)
+	if l.Wavefront != nil {
+		p.planBands(l)
+	}
 	l.Work = l.estimate(l.Cost, l.Kernel != nil && !l.Kernel.Scalar)
 	l.Few, l.FewOperations = l.few(), l.fewOperations()
 	l.RowsHold = p.rowsHold(l.Rows, l, enclosing)
@@ -155,6 +161,9 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 		}
 	}
 	verdict := depend.Test(c.Footprint)
+	if d.Across {
+		verdict = p.testAcross(c, verdict)
+	}
 	p.reportConflicts(c.Footprint, verdict.Conflicts)
 	if len(p.diags) > errors {
 		return nil, nil
@@ -163,12 +172,18 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 		target := c.Reductions[at].Target
 		return c, []footprint.Unknown{{Pos: target.Pos, Reason: target.Text + " may be a string, which sums in another order than a float; constrain its type to numbers"}}
 	}
+	if at := slices.IndexFunc(c.Reductions, isArray); at >= 0 && c.Wavefront != nil {
+		target := c.Reductions[at].Target
+		return c, []footprint.Unknown{{Pos: target.Pos, Reason: "each row of a wavefront would need its own copy of " + target.Text, Fix: "reduce it in a loop of its own"}}
+	}
 	if d.Independent {
 		return c, checkTerms(c)
 	}
 	c.Checks, c.Rows, c.Cursors, c.Stretches = verdict.Checks, verdict.Rows, verdict.Cursors, verdict.Stretches
 	return c, slices.Concat(checkTerms(c), c.Unknowns, verdict.Unknowns)
 }
+
+func isArray(r *nest.Reduction) bool { return r.Array }
 
 func mixesStrings(r *nest.Reduction) bool { return r.Reorders() && !nest.IsNumeric(r.Elem) }
 

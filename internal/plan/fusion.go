@@ -151,6 +151,8 @@ func fusionObstacle(l *Loop) *lower.Refusal {
 		return refusef(at, "the loop is a scan, whose blocks depend on all those before them")
 	case l.InOrder != nil:
 		return refusef(at, "this loop runs in source order")
+	case l.Wavefront != nil:
+		return refusef(at, "this nest runs as a wavefront")
 	case l.Device == nil:
 		return l.NoDevice
 	case len(l.Unknowns) > 0 || len(l.Pure) > 0:

@@ -90,7 +90,7 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 		f = footprint.Of(request)
 	}
 	verdict := depend.Test(f)
-	if d != nil && d.Independent {
+	if d != nil && d.Independent && !d.Across {
 		verdict = depend.Result{Conflicts: verdict.Conflicts}
 	}
 	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns) > 0 {

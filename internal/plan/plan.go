@@ -50,6 +50,9 @@ type Counted struct {
 	// LastInGo is set when the kernel must leave the last iteration, whose private variables are used afterwards.
 	LastInGo bool
 
+	// Wavefront is set for an annotated nest whose iterations depend on each other. Checks and Rows are then its conditions.
+	Wavefront *Wavefront
+
 	// Tiles is set for a nest that can run in tiles. NoTiles says why the CPU does not run it so.
 	Tiles   *Tiles
 	NoTiles *lower.Refusal

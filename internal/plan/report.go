@@ -158,10 +158,8 @@ func (p *planner) fixFor(f *footprint.Footprint, c depend.Conflict) string {
 		return s.Mentions(func(a *sym.Atom) bool { return a == f.Iteration })
 	})
 	switch root := c.Write.Place.Root; {
-	case moves && len(f.Cost.Inner) > 0:
-		return `add "across" to //par:parallel to run the nest as a wavefront, or write to a second array`
-	case moves:
-		return `write to a second slice, or use //par:scan for a running total, or "across" for a wavefront`
+	case moves || p.isAcross(f):
+		return p.adviseOnOrder(f)
 	case f.Name(root) == root.Name() && (c.Write.Place.Hops() == 0 || c.Write.Place.Hops() == 1 && nest.IsSlice(root.Type())):
 		return fmt.Sprintf(`add "private(%s)" to //par:parallel if each iteration fills it anew, or declare a reduction`, root.Name())
 	}

@@ -53,6 +53,8 @@ func (p *planner) tileObstacle(c *Counted) *lower.Refusal {
 	loop := c.Header.Stmt
 	used := slices.IndexFunc(c.Scalars, func(s footprint.Scalar) bool { return p.usage.Observable(s.Var, loop) })
 	switch {
+	case c.Wavefront != nil:
+		return refuse(loop, "it runs as a wavefront")
 	case !hasLoops(c.Cost, 2):
 		return refuse(loop, "it is not a nest of three loops")
 	case len(c.Jumps.Leaving()) > 0:

@@ -16,6 +16,7 @@
 //	// runs: cpu seq?  a question mark allows a way without requiring it
 //	// runs: tiled     cpu, and under GOPAR_SPLIT=always in tiles; "untiled" says the opposite, or also
 //	// runs: fused     cpu, and under GOPAR_SPLIT=always with other loops; "unfused" says the opposite, or also
+//	// runs: wavefront cpu, and under GOPAR_SPLIT=always as a wavefront
 //	// runs: nested    as part of an enclosing loop, with no event of its own
 //
 // Short runs may also be "cpu" where long ones are "seq", since short data may not conflict.

@@ -14,7 +14,7 @@ import (
 // places is where a "runs:" comment says that a loop runs.
 type places struct {
 	required, allowed []harness.Category
-	vector            bool
+	vector, wavefront bool
 	// fused and tiled list whether a loop that is always split runs so, if the comment says.
 	fused, tiled map[bool]bool
 }
@@ -38,6 +38,8 @@ func parsePlaces(t *testing.T, loop harness.Loop) places {
 			p.fused[word == "fused"], category = true, harness.CPU
 		case "tiled", "untiled":
 			p.tiled[word == "tiled"], category = true, harness.CPU
+		case "wavefront":
+			category, p.wavefront = harness.CPU, true
 		case "vector":
 			category, p.vector = harness.CPU, true
 		case "cpu", "seq":
@@ -83,6 +85,9 @@ func checkPlaces(t *testing.T, loop harness.Loop, translated []outcome, bestSIMD
 			simd = "off"
 		}
 		if o.config.Setting("GOPAR_SPLIT") == "always" {
+			if got := ways(long, func(a harness.EventArgs) bool { return a.Wavefront.Rows > 0 }); o.config.Setting("GOPAR_WORKERS") != "1" && got[true] != want.wavefront {
+				problems.add(o, "%s ran as a wavefront: %v", name, got[true])
+			}
 			if got := ways(long, func(a harness.EventArgs) bool { return a.Fused > 0 }); len(want.fused) > 0 && !maps.Equal(got, want.fused) {
 				problems.add(o, "%s ran fused: %v, unfused: %v", name, got[true], got[false])
 			}

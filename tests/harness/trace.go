@@ -38,6 +38,8 @@ type EventArgs struct {
 	Bytes      int64  `json:"bytes"`
 	Team       int    `json:"team"`
 	Kernel     string `json:"kernel"`
+	// Wavefront is the shape of the tiles, where several workers were offered one.
+	Wavefront struct{ Rows, Columns, Skew int } `json:"wavefront"`
 }
 
 // Vectorised reports whether the loop ran with vector instructions.
