@@ -105,14 +105,29 @@ func (p *pair) follow(wave *Wavefront, b *boxer, byPitch bool) bool {
 	default:
 		found = false
 	}
-	if found {
-		d := Dependence{Source: p.first, Sink: p.second, Rows: leastOf(meeting, p.distance)}
-		if from == footprint.Inside && to == footprint.Inside {
-			d.Columns = leastOf(meeting.withZero(p.distance.Plus(-d.Rows)), sink.Sub(source))
-		}
-		wave.Dependences = append(wave.Dependences, d)
+	if !found {
+		return p.apartUnlessTiny(equations, b)
 	}
-	return found
+	d := Dependence{Source: p.first, Sink: p.second, Rows: leastOf(meeting, p.distance)}
+	if from == footprint.Inside && to == footprint.Inside {
+		d.Columns = leastOf(meeting.withZero(p.distance.Plus(-d.Rows)), sink.Sub(source))
+	}
+	wave.Dependences = append(wave.Dependences, d)
+	return true
+}
+
+// apartUnlessTiny looks for subscripts such as n-1 and 0, which meet only for one size, and takes the size to be larger.
+func (p *pair) apartUnlessTiny(equations []sym.Poly, b *boxer) bool {
+	for _, gap := range equations {
+		if _, isConst := gap.Constant(); !isConst && p.CanCompute(gap, nil) {
+			if gap[0].Coef < 0 {
+				gap = gap.Scale(-1)
+			}
+			b.provided = append(b.provided, gap.Plus(-1))
+			return true
+		}
+	}
+	return false
 }
 
 // leastTo returns the least n up to maxDistance for which excess(n), which falls as n rises, is never positive.

@@ -83,6 +83,9 @@ func (p *planner) adviseOnOrder(f *footprint.Footprint) string {
 
 // columnsOf analyses the heaviest loop among the statements of c's body.
 func (p *planner) columnsOf(c *Counted) (*Counted, *lower.Refusal) {
+	if c.Scans != nil {
+		return nil, refusef(c.Header.Stmt.Pos(), "it is a scan")
+	}
 	var stmt ast.Stmt
 	heaviest := -1.0
 	for _, cost := range c.Cost.Inner {
