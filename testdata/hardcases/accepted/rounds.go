@@ -30,6 +30,9 @@ func roundsOverRows(n int) any {
 	grid := func(rows, cols int) [][]float32 { return gridOf(floats[float32](rows*cols), rows, cols) }
 	out, img, w := grid(5, n), grid(7, n+2), grid(3, 3)
 	convolveRows(out, img, w)
+	if n == 300 { // the trace of the long run is to show only vectors
+		return out
+	}
 	ragged := grid(7, n+2)
 	ragged[2] = ragged[2][:n/2]
 	return all(out, caught(func() { convolveRows(grid(1, n), ragged, w) }))
