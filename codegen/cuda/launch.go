@@ -31,6 +31,9 @@ func (u *Unit) Launch(kernels []*kernel.Kernel, constants []lower.Constant, site
 				l.guard(unchanged)
 			}
 		}
+		for _, condition := range site.ColumnsIf {
+			l.guard(condition)
+		}
 		body := l.write(chosen)
 		own := launch{strings.Join(l.guards, " && "), body}
 		if !slices.Contains(launches, own) {
@@ -295,6 +298,9 @@ func (l *launcher) quantity(ref any) string {
 
 // threads spells the call that chooses the number of threads for each level.
 func (l *launcher) threads() string {
+	if l.Wavefront != nil {
+		return l.wavefront()
+	}
 	if len(l.Nest.Copies) > 0 {
 		args := []string{fmt.Sprintf("%q", l.entry+gatherEntry), l.Count}
 		for _, own := range l.Nest.Copies {

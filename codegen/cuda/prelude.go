@@ -11,6 +11,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define ALIGNED __align__(16)
 #define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
+#define GLOBAL_BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define THREADS blockDim.x

@@ -52,7 +52,9 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	parameters := strings.Join(p.parameters(), ", \\\n")
 	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
 	first, makesLanes := "iterations", k.Team != nil && k.Team.HasLanes()
-	if !makesLanes || hasGeneralEntry(k) {
+	if k.Wavefront != nil {
+		p.wavefront(first)
+	} else if !makesLanes || hasGeneralEntry(k) {
 		p.iterations(first, "")
 	}
 	if makesLanes {
@@ -74,7 +76,7 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	} {
 		if e.needed {
 			qualifier := ""
-			if e.ending == "" && (hasGeneralEntry(k) || k.Fused) {
+			if e.ending == "" && (hasGeneralEntry(k) || k.Fused) && k.Wavefront == nil { // its threads read what others write
 				qualifier = "RESTRICT"
 			}
 			p.line("\nKERNEL void %s%s(PARAMETERS(%s)) {", entry, e.ending, qualifier)
@@ -117,8 +119,12 @@ func (p *printer) parameters() []string {
 		}
 	}
 	add("GLOBAL i64 *failed")
-	for _, depth := range p.threadOrder() {
-		add("u64 threads%d", depth)
+	if p.Wavefront != nil {
+		add(wavefrontParameters)
+	} else {
+		for _, depth := range p.threadOrder() {
+			add("u64 threads%d", depth)
+		}
 	}
 	if p.InLanes {
 		add("u64 stretch")
@@ -198,7 +204,11 @@ func (p *printer) runIterations(run string) {
 		p.line("%s;", run)
 		return
 	}
-	p.line("Totals totals = %s;\nMERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = totals;", run)
+	partial := "totals"
+	if p.Wavefront != nil {
+		partial = "phase == 0 ? totals : merge(partials[BLOCK], totals)"
+	}
+	p.line("Totals totals = %s;\nMERGE_BLOCK(totals)\nif (THREAD == 0) partials[BLOCK] = %s;", run, partial)
 }
 
 // iterations prints the function that runs one thread's share of the loop.
@@ -238,6 +248,12 @@ func (p *printer) iterations(name, moreParameters string) {
 }
 
 func (p *printer) iteration() {
+	p.declareCounters()
+	p.list(p.Nest.Body)
+}
+
+// declareCounters declares the inductions and the private variables of iteration k0.
+func (p *printer) declareCounters() {
 	for _, in := range p.Nest.Inductions {
 		value := atom("k0")
 		if !in.Step.IsInt(1) {
@@ -253,5 +269,4 @@ func (p *printer) iteration() {
 	for _, v := range p.Nest.Privates {
 		p.declare(v, p.initialiser(ir.Zero(v.Type)))
 	}
-	p.list(p.Nest.Body)
 }

@@ -12,6 +12,10 @@ import (
 
 // Site says how the twin spells things just before a loop, once its header has been initialised.
 type Site struct {
+	// Columns bounds the count of a wavefront's inner loop. It can be evaluated if all of ColumnsIf hold.
+	Columns   string
+	ColumnsIf []string
+
 	// Function and Position name the loop for people.
 	Function, Position string
 	Names              *names.Scope

@@ -17,6 +17,10 @@ func (r *renderer) launch(out *code, c *counting, call, steadySince string) (lau
 	launched = r.names.Fresh("launched")
 	site := r.site(c)
 	site.Call, site.Launched, site.SteadySince = call, launched, steadySince
+	if s := r.speller(c); l.Wavefront != nil && l.Wavefront.Counts != nil {
+		site.Columns = s.Int(l.Wavefront.Counts.Hi)
+		site.ColumnsIf = s.Conditions
+	}
 	out.line("%s := %s", launched, r.names.Builtin("false"))
 	out.when(r.names.Runtime("Devices"), func() {
 		out.line("// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.")

@@ -22,6 +22,8 @@ type Wavefront struct {
 	// Margin serves the statements around the inner loop. Those before it need at most so many of the first columns of
 	// earlier rows. At most so many of a row's last columns need the statements after it, in earlier rows.
 	Margin int64
+	// Counts bounds the number of columns in a row, or is nil.
+	Counts *Interval
 }
 
 // Dependence is a pair of accesses that different rows may make to one place, Source in the earlier row.
@@ -35,6 +37,7 @@ type Dependence struct {
 // TestWavefront is Test for a footprint that has an Across loop. Its result lists only what a wavefront cannot keep in order.
 func TestWavefront(f *footprint.Footprint) (Result, *Wavefront) {
 	t := &tester{Footprint: f, wave: &Wavefront{}}
+	t.wave.Counts = t.interval(f.Across.Trips, false)
 	return t.test(), t.wave
 }
 

@@ -25,6 +25,10 @@
 // A nest of two independent loops around a sequential one, such as a matrix product, also gets Tiles, which keep
 // its operands in shared memory. They have conditions of their own, and the levels serve where those fail.
 //
+// # Wavefronts
+//
+// Where rows depend on each other, each gets a thread, and those of a block move along a diagonal. See Wavefront.
+//
 // # Checks
 //
 // Subscripts are polynomials in the counters. Putting in the counters' bounds gives the parts of each
@@ -59,6 +63,8 @@ type Request struct {
 	Inner []Inner
 	// Levels, unless it is 0, limits the levels, as the collapse clause does.
 	Levels int
+	// Across is set for a wavefront, whose iterations are not independent.
+	Across *Across
 }
 
 // Inner is a loop inside the annotated one.
@@ -95,6 +101,8 @@ type Kernel struct {
 	// Tiles, if set, takes the place of the levels in a launch that is large enough. Otherwise NoTiles says why not.
 	Tiles   *Tiles
 	NoTiles *lower.Refusal
+	// Wavefront, if set, says how threads share the nest. There is then no team, and there are no tiles.
+	Wavefront *Wavefront
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
 	FixedRows map[*ir.Loop][]*ir.Expr
 
@@ -210,6 +218,12 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	k.findLocalPointers()
 	k.findFixedRows()
 	a := k.analyse()
+	if request.Across != nil {
+		a.planWavefront(request.Across)
+		a.finish()
+		k.checkCopiedArrays()
+		return k
+	}
 	a.shareOut(request)
 	a.finish()
 	k.checkCopiedArrays()

@@ -22,9 +22,7 @@ type Wavefront struct {
 	// Columns is the inner loop, and Width estimates its count.
 	Columns *Counted
 	Width   sym.Poly
-	// NoRestart says why a row cannot be taken up at a column, by running the statements before the inner loop again.
-	NoRestart *lower.Refusal
-	NoBands   *lower.Refusal
+	NoBands *lower.Refusal
 }
 
 // wavefrontOf returns the plan of c as a wavefront, with the footprint and the verdict that go with it, or why it has no columns.
@@ -140,8 +138,7 @@ func (p *planner) planColumns(l *Loop) {
 // planBands decides whether rows run in tiles. It needs l's private variables.
 func (p *planner) planBands(l *Loop) {
 	w := l.Wavefront
-	if w.NoRestart = p.restartObstacle(l); w.NoRestart != nil {
-		w.NoBands = w.NoRestart
+	if w.NoBands = p.restartObstacle(l); w.NoBands != nil {
 		return
 	}
 	for _, r := range l.Reductions {
@@ -153,6 +150,7 @@ func (p *planner) planBands(l *Loop) {
 	}
 }
 
+// restartObstacle says why a row cannot be taken up at any column, by running the statements before the inner loop again.
 func (p *planner) restartObstacle(l *Loop) *lower.Refusal {
 	columns := l.Wavefront.Columns
 	stmt := columns.Header.Stmt
@@ -187,6 +185,14 @@ func (p *planner) restartObstacle(l *Loop) *lower.Refusal {
 		if !slices.ContainsFunc(l.Reductions, func(own *nest.Reduction) bool { return slices.Contains(own.Updates, r.Updates[0]) }) {
 			return refusef(r.Updates[0].Stmt.Pos(), "the wavefront carries %s from column to column", r.Target.Text)
 		}
+	}
+	return nil
+}
+
+// deviceObstacle returns what keeps the rows of w, which may be nil, from moving in step.
+func (w *Wavefront) deviceObstacle() *lower.Refusal {
+	if w != nil && w.Margin > 0 && (w.Counts == nil || !w.Counts.Lo.Equal(w.Counts.Hi)) {
+		return refusef(w.Columns.Header.Stmt.Pos(), "the wavefront's rows differ in length, and depend on the statements around each other's inner loops")
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	request := kernel.Request{Levels: l.Directive.Collapse, Request: lower.Request{
 		File: p.file, Header: l.Header, Inductions: inductionsOf(&l.Counted), Reductions: l.Reductions, Scans: l.Scans, Fused: l.Fused, Device: device,
 	}}
+	if w := l.Wavefront; w != nil {
+		request.Across = &kernel.Across{Columns: w.Columns.Header.Stmt, Skew: w.Skew, Margin: w.Margin, Bounded: w.Counts != nil}
+	}
 	for _, private := range l.Privates {
 		switch v := private.Var; private.Kind {
 		case Advanced:
@@ -83,8 +86,8 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 
 // deviceObstacle returns what rules out a device whatever the body computes.
 func (p *planner) deviceObstacle(l *Loop) *lower.Refusal {
-	if l.Wavefront != nil {
-		return refusef(l.Header.Stmt.Pos(), "it runs as a wavefront")
+	if refusal := l.Wavefront.deviceObstacle(); refusal != nil {
+		return refusal
 	}
 	if l.Scans != nil {
 		return &lower.Refusal{Pos: l.Header.Stmt.Pos(), Reason: "it is a scan"}

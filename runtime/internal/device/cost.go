@@ -68,7 +68,7 @@ func (s *Session) Ignores(work float64) bool {
 
 // gain is the time that the device saves on the loop if its data is in place.
 func (l *Launch) gain() nanoseconds {
-	onDevice := launchTime*float64(len(l.steps)) + l.loop.Work/deviceSpeed
+	onDevice := launchTime*float64(len(l.steps)) + l.loop.Work/deviceSpeed + l.repetition.time
 	for _, b := range l.buffers {
 		onDevice += transferCost(len(b.host))
 	}

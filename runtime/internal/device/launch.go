@@ -31,6 +31,7 @@ type Launch struct {
 	steadySince Moment
 	// team and blockSize are 0 unless several threads share each iteration.
 	team, blockSize int
+	repetition      repetition
 
 	args     []uint64
 	operands []operand
@@ -105,7 +106,7 @@ func (l *Launch) reset() {
 	clear(l.backups)
 	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
 	l.constants, l.backups, l.failed, l.declined, l.steadySince = l.constants[:0], l.backups[:0], nil, false, 0
-	l.team, l.blockSize, l.others = 0, 0, l.others[:0]
+	l.team, l.blockSize, l.others, l.repetition = 0, 0, l.others[:0], repetition{}
 }
 
 // Fuses reports whether a fused kernel may be launched. Until the device has data, the loops earn its moving one by one.

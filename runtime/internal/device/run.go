@@ -146,6 +146,12 @@ func (l *Launch) start() (err error) {
 			}
 			return err
 		}
+		if i > 0 {
+			continue
+		}
+		if err := l.startLaterPhases(); err != nil {
+			e.fail(l.loop.Name, fmt.Errorf("starting the kernel: %w", err))
+		}
 	}
 	e.lastLoop = l.loop.Name
 	if err := l.finish(began); err != nil {
@@ -236,6 +242,9 @@ func (l *Launch) finish(began time.Time) error {
 		return err
 	}
 	args := fmt.Sprintf(`"iterations":%d,"result_bytes":%d,"team":%d,"kernel":%q`, l.loop.Iterations, fetched, max(l.team, 1), l.kernel.Name)
+	if l.repetition.times > 0 {
+		args += fmt.Sprintf(`,"launches":%d`, l.repetition.times)
+	}
 	if l.isFused() {
 		args += fmt.Sprintf(`,"fused":%d`, 1+len(l.others))
 	}

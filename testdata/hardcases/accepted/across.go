@@ -376,7 +376,7 @@ func waveShortRow(n int) any {
 	failure := caught(func() {
 		//par:parallel across
 		//par:reduction sum(total)
-		for p := 1; p < rows; p++ { // runs: wavefront; never on a device
+		for p := 1; p < rows; p++ { // runs: wavefront
 			for q := 1; q < cols; q++ {
 				m[p][q] += m[p-1][q]
 				total += m[p][q]
