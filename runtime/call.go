@@ -43,6 +43,7 @@ type Call struct {
 	partition
 	pending atomic.Int32 // workers that have not finished, plus callerWaits
 	failure failure
+	chain   *chain // of a scan
 	wave    wavefront
 	// tiledBy is, for the trace, how many workers ran the tiles of the loop or of one inside it.
 	tiledBy atomic.Int32
@@ -61,6 +62,7 @@ type request struct {
 	schedule                                                     Schedule
 	chunk                                                        int
 
+	roundedScan        bool
 	hasParts, ordered  bool
 	onDevice, untraced bool
 	privateSlices      int
@@ -190,6 +192,9 @@ func (c *Call) prepare() {
 		for _, t := range c.tasks[:c.participants] {
 			t.vectorised = 0
 		}
+	}
+	if c.chain != nil {
+		c.chain.prepare()
 	}
 	for _, cell := range c.cells {
 		cell.prepare()

@@ -37,6 +37,7 @@ var comparing atomic.Int32
 const maxCheckedUnits = 1 << 20
 
 func (k *checker) inSourceOrder() bool { return k != nil && k.pass == sourceOrder }
+func (k *checker) isBackwards() bool   { return k != nil && k.pass == backwards }
 func (k *checker) isRehearsing() bool  { return k != nil && k.pass != onWorkers }
 
 // Checking reports whether the twin is to call Watch for all that the loop writes, or else Skip.
@@ -81,8 +82,8 @@ func (k *checker) rehearse(c *Call) bool {
 	c.alone = true
 	c.divide(c.work)
 	c.alone = alone
-	// Array reductions and long sums keep their own boundaries, on which their bits depend.
-	if n := c.iterations; c.copies.elements == 0 || !c.copies.rounded {
+	// Array reductions, float scans and long sums keep their own boundaries, on which their bits depend.
+	if n := c.iterations; !c.roundedScan && (c.copies.elements == 0 || !c.copies.rounded) {
 		c.byTerm = c.ordered && n <= maxCheckedUnits
 		switch {
 		case c.copies.elements > 0 && (c.byTerm || !c.ordered):
@@ -102,7 +103,8 @@ func (k *checker) rehearse(c *Call) bool {
 	for unit := 0; unit < c.units && !c.failure.happened(); unit++ {
 		c.runAlone(unit, unit+1)
 	}
-	if c.failure.happened() {
+	// The stores of a scan that has turned to source order may rightly meet.
+	if c.failure.happened() || c.chain != nil && c.chain.broken.Load() {
 		return false
 	}
 	expected := reductionResults(c)

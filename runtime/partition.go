@@ -67,6 +67,10 @@ func (c *Call) divide(work float64) {
 	if c.copies.elements > 0 {
 		p.grain = ceilDiv(max(n, 1), c.copies.count(c.work, p.participants))
 	}
+	if c.roundedScan {
+		p.grain = c.roundedGrain()
+		p.byTerm = c.ordered && p.grain < minBlock
+	}
 	if c.ordered && !p.byTerm {
 		p.grain = ceilDiv(p.grain, blockLength(n)) * blockLength(n)
 	}
@@ -80,6 +84,9 @@ func (c *Call) divide(work float64) {
 
 func (c *Call) grainFor(work float64, participants int) int {
 	n := c.iterations
+	if c.chain != nil {
+		return c.scanGrain(work, participants)
+	}
 	var grain int
 	switch {
 	case c.chunk > 0:

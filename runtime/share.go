@@ -52,7 +52,11 @@ func (c *Call) participate(t *Task) {
 		if !ok || c.sharesOneQueue() && c.failure.precedes(lo) {
 			break
 		}
-		c.runUnits(t, lo, hi)
+		if c.chain != nil {
+			c.chain.run(t, lo)
+		} else {
+			c.runUnits(t, lo, hi)
+		}
 	}
 	drained = true
 }

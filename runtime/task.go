@@ -17,6 +17,7 @@ type Task struct {
 	shares     int // that it has claimed or passed over, in a direct partition
 	vectorised int
 	left       bool
+	summing    bool
 	wave       waveTask
 
 	_      [cacheLine]byte

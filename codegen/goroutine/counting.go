@@ -190,7 +190,7 @@ func counters(c *counting) []*types.Var {
 }
 
 func (r *renderer) redeclaresCounter(c *counting) bool {
-	scope := r.info.Scopes[c.Header.Body]
+	scope := r.info.Scopes[nest.Body(c.Header.Stmt)]
 	return slices.ContainsFunc(counters(c), func(v *types.Var) bool { return scope.Lookup(v.Name()) != nil })
 }
 

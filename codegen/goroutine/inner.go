@@ -206,6 +206,9 @@ func (r *renderer) kernelSite(c *counting, stretch run, done, count string) vect
 			return fmt.Sprintf("%s(0*%s, 1, %s)", r.names.Runtime("Advance"), c.first[v], r.wide(c.steps[v]))
 		},
 		Accumulator: func(reduction *nest.Reduction) (value, index string) {
+			if g := r.groupsOf(reduction); g != nil {
+				return g.total, g.base
+			}
 			u := reduction.Updates[0]
 			if len(u.IndexUses) > 0 {
 				index = splice.Plain(r.source(u.IndexUses[0]))
@@ -226,7 +229,7 @@ func (r *renderer) kernelSite(c *counting, stretch run, done, count string) vect
 func (r *renderer) reachable(c *counting) string {
 	s := r.speller(c)
 	for _, a := range c.Accesses {
-		if a.Owner != "reduction" || a.Place.Hops() == 0 || !c.CanName(a.Place) {
+		if a.Owner != "reduction" && a.Owner != "scan" || a.Place.Hops() == 0 || !c.CanName(a.Place) {
 			continue
 		}
 		place := a.Place

@@ -27,6 +27,10 @@ type renderer struct {
 	part string
 	// outer spells a variable of this package that is declared outside the loop's body.
 	outer func(*types.Var) string
+	// sliced holds the statements that stand for parts of the source, in the first pass of a scan.
+	sliced map[ast.Node]bool
+	// groups are the floating-point scans, in the workers' copy.
+	groups []*groups
 	// replaced holds the nodes that read differently in this copy.
 	replaced map[ast.Node]func(*renderer) string
 }
@@ -81,6 +85,9 @@ func (r *renderer) replacement(n ast.Node) (text string, ok bool) {
 	if spell := r.replaced[n]; spell != nil {
 		return spell(r), true
 	}
+	if stmt, ok := n.(ast.Stmt); ok && r.sliced[n] {
+		return r.slicedStmt(stmt), true
+	}
 	switch n := n.(type) {
 	case *ast.LabeledStmt:
 		return r.innerLoop(r.loop.Inner[n.Stmt])
@@ -106,6 +113,9 @@ func (r *renderer) replacement(n ast.Node) (text string, ok bool) {
 
 // statements returns the text between the braces of a block, without the space around it.
 func (r *renderer) statements(block *ast.BlockStmt) string {
+	if r.sliced[block] {
+		return strings.TrimSuffix(r.slicedList(block.List), "\n")
+	}
 	file := r.plan.Source
 	offset := file.Package.Program.Fset.File(block.Pos()).Offset
 	inside := string(file.Content[offset(block.Lbrace)+1 : offset(block.Rbrace)])

@@ -54,15 +54,18 @@ func (t *task) write(out *code) {
 			}
 		}
 	}
+	scans := t.scans()
 	t.resultCells += t.cells.String()[privateCells:]
 	t.shareHeader()
-	var body code
+	var resumes, body code
+	t.firstPass(&resumes, scans)
+	t.resumeScans(&resumes, scans)
 	t.iterations(&body)
 
 	out.add(t.cells.String())
 	out.when(t.call+".Unbound()", func() {
 		out.line("%s.Bind(func(%s *%s) {", t.call, t.task, t.names.Runtime("Task"))
-		out.add(t.starts.String())
+		out.add(t.starts.String() + resumes.String())
 		if t.loop.Recoverable && t.keeps.Len() > 0 {
 			out.line("defer func() { // also after a panic, which code that sees these variables may recover from\n%s}()", t.keeps.String())
 			t.keeps.Reset()
@@ -70,6 +73,7 @@ func (t *task) write(out *code) {
 		out.add(body.String())
 		out.add(t.keeps.String())
 		out.line("})")
+		t.bindLink(out, scans)
 	})
 	t.caller.withNames(t.names).watch(out, t.counted, t.call)
 	t.runOrFuse(out, func() { t.run(out) })
@@ -195,7 +199,7 @@ func (t *task) iterations(out *code) {
 	if l.Wavefront != nil {
 		how = t.followWavefront(how)
 	}
-	t.iterate(out, c, t.lanes.around(how, lo, t.names.Runtime("LaneCount")))
+	t.iterate(out, c, t.inGroups(t.lanes.around(how, lo, t.names.Runtime("LaneCount")), lo))
 }
 
 // rewriteJumps turns what leaves the loop into Leave, and returns the label that the task's loop needs.

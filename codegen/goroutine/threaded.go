@@ -53,13 +53,9 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if finished != "" {
 		fmt.Fprintf(&out, "if %s {\n%s.End()\n} else ", finished, call)
 	}
-	if l.Scans == nil {
-		out.line("if %s.Parallel() {", call)
-		newTask(r, c, call, results).write(&out)
-		out.add("} else {")
-	} else {
-		out.line("{")
-	}
+	out.line("if %s.Parallel() {", call)
+	newTask(r, c, call, results).write(&out)
+	out.line("} else {")
 	out.add(runEarlier)
 	r.nested().inPlace(&out, c, call)
 	out.line("}")

@@ -100,7 +100,7 @@ func (k *Kernel) findReductions(info *types.Info, p *lanes.Program) {
 	}
 	for _, result := range p.Results {
 		t := total{result.Reduction, result.Position, result.Reduction.Source.Elem}
-		if result.Position {
+		if result.Position && result.Reduction.Source.Index != nil {
 			t.goType = info.TypeOf(result.Reduction.Source.Index.Expr)
 		}
 		k.totals = append(k.totals, t)

@@ -81,7 +81,7 @@ type instance struct {
 	tiled *tiled
 }
 
-// total is a reduction's value, or the position of a minloc or maxloc.
+// total is a reduction's value, or the position of a minloc or maxloc, or in its place the value before a float scan's block.
 type total struct {
 	reduction *ir.Reduction
 	position  bool

@@ -86,7 +86,7 @@ func (t *tester) proves(facts []*footprint.Fact, value sym.Poly) bool {
 // claims lists the ways in which an update that runs whenever a does covers a's subscript.
 func (t *tester) claims(a *footprint.Access, subscript sym.Poly) (claims []claim) {
 	for _, advance := range t.Advances {
-		if advance.Unknown == nil || !t.accompanies(advance.Update.Statement(), a.Pos()) {
+		if advance.Unknown == nil || slices.ContainsFunc(advance.Scan.Updates, t.isInHeader) || !t.accompanies(advance.Update.Statement(), a.Pos()) {
 			continue
 		}
 		// A cursor that has wrapped around fails its own check, or that of the subscript.
@@ -117,6 +117,11 @@ func (t *tester) claims(a *footprint.Access, subscript sym.Poly) (claims []claim
 
 func invariantPart(p sym.Poly) sym.Poly {
 	return slices.DeleteFunc(slices.Clone(p), func(term sym.Term) bool { return !(sym.Poly{term}).Invariant() })
+}
+
+// isInHeader reports whether u is a clause of another statement, where no test can follow it.
+func (t *tester) isInHeader(u *nest.Update) bool {
+	return !t.accompanies(u.Statement(), u.Statement().Pos())
 }
 
 // accompanies reports whether update runs whenever the code at pos does, in the same round of any loop around it.

@@ -61,7 +61,11 @@ func (in *interpreter) loadFrom(p Place, at ast.Expr) value {
 		}
 		return copied
 	}
-	in.add(in.newAccess(p, false, at))
+	read := in.newAccess(p, false, at)
+	in.add(read)
+	if in.scans != nil && p.space == shared && nest.IsInteger(p.Type()) && in.scans.InTerms(read.Pos()) {
+		return in.initialContent(p) // package depend sees to it that the iteration has not changed it
+	}
 	return in.content(p)
 }
 

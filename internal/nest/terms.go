@@ -38,7 +38,7 @@ func (s *Scans) List() []*Scan {
 	return s.All
 }
 
-// InTerms reports whether Terms has the expression or statement that starts at pos.
+// InTerms reports whether Terms has the expression or statement that starts at pos, or goes on to read the same element.
 func (s *Scans) InTerms(pos token.Pos) bool { return s != nil && s.positions[pos] }
 
 // Reductions returns the scans as the reductions that they are in Terms.
@@ -72,6 +72,7 @@ func SliceTerms(info *types.Info, h *Header, label *ast.LabeledStmt, scans []*Sc
 	for n := range ast.Preorder(s.result.Terms) {
 		s.result.positions[n.Pos()] = true
 	}
+	s.addRepeats()
 	return s.result, nil
 }
 
@@ -88,4 +89,25 @@ func (s *slicer) runningUse() *Problem {
 		}
 	}
 	return nil
+}
+
+// addRepeats counts as a part of the terms each subscripting that they repeat later, such as the first count[i] in
+// "for j := 0; j < count[i]; j++ { out[n+j] = v }; n += count[i]". Both are then known to have one value.
+func (s *slicer) addRepeats() {
+	var later []ast.Expr
+	for n := range ast.Preorder(s.result.Terms) {
+		if e, ok := n.(*ast.IndexExpr); ok && Repeatable(s.info, e) {
+			later = append(later, e)
+		}
+	}
+	assigned := map[token.Pos]bool{}
+	for n := range ast.Preorder(s.header.Body) {
+		for _, target := range Targets(n) {
+			assigned[ast.Unparen(target).Pos()] = true
+		}
+		e, ok := n.(*ast.IndexExpr)
+		if ok && !assigned[e.Pos()] && IsInteger(s.typeOf(e)) && slices.ContainsFunc(later, func(other ast.Expr) bool { return other.Pos() > e.Pos() && Same(s.info, e, other) }) {
+			s.result.positions[e.Pos()] = true
+		}
+	}
 }

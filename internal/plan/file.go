@@ -90,6 +90,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	} else {
 		p.checkCollapse(l)
 		p.planInner(l)
+		p.planTerms(l)
 	}
 	l.Privates, l.byPointer = p.privates(l), p.captures(l)
 	l.Order, l.Recoverable = orderOf(l), p.isRecoverable(l)

@@ -157,8 +157,6 @@ func (p *planner) obstacle(c *Counted) *lower.Refusal {
 	refuse := func(at ast.Node, reason string) *lower.Refusal { return &lower.Refusal{Pos: at.Pos(), Reason: reason} }
 	loop := c.Header.Stmt
 	switch {
-	case c.Scans != nil:
-		return refuse(loop, "it is a scan")
 	case !p.assembly:
 		return refuse(loop, "its package cannot hold assembly")
 	case len(c.Jumps.Leaving()) > 0:

@@ -77,6 +77,10 @@ type Loop struct {
 	// InOrder, if set, is why the loop always runs in source order. None of the fields below is then set.
 	InOrder *footprint.Unknown
 
+	// Terms is the first pass of a loop with scans, and CostlyTerms is set when that is most of its work.
+	Terms       *Counted
+	CostlyTerms bool
+
 	// Fused is what the fma clause fuses, in the workers' copy and in every kernel.
 	Fused    nest.MulAdds
 	Inner    map[ast.Stmt]*Inner

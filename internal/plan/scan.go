@@ -93,6 +93,53 @@ func (p *planner) keepsForm(l *Loop, inner ast.Stmt) bool {
 	return sliced && (annotated || slices.ContainsFunc(l.Scans.All, func(s *nest.Scan) bool { return s.Reorders() })) ||
 		slices.ContainsFunc(l.Scans.All, func(s *nest.Scan) bool {
 			v := nest.Variable(p.info, s.Target.Expr)
-			return (v == nil || nest.IsGlobal(v) || s.Reorders() || s.Index != nil) && slices.ContainsFunc(slices.Concat(s.Mentions, s.IndexMentions), within)
+			checked := slices.ContainsFunc(l.Cursors, func(c *depend.Cursor) bool { return c.Scan == s && c.Checked }) &&
+				slices.ContainsFunc(s.Updates, func(u *nest.Update) bool { return within(u.Uses[0]) })
+			return checked || (v == nil || nest.IsGlobal(v) || s.Reorders() || s.Index != nil) && slices.ContainsFunc(slices.Concat(s.Mentions, s.IndexMentions), within)
 		})
+}
+
+// IsGuarded reports whether only the first pass of a scan can tell that its blocks may run at once.
+func (c *Counted) IsGuarded() bool {
+	return len(c.Stretches) > 0 || slices.ContainsFunc(c.Cursors, func(cursor *depend.Cursor) bool { return cursor.Checked })
+}
+
+// planTerms plans the first pass of l's scans, if it has any. Exact scans are plain reductions in it.
+func (p *planner) planTerms(l *Loop) {
+	if l.Scans == nil {
+		return
+	}
+	header, f := *l.Header, *l.Footprint
+	header.Body, f.Header, f.Reductions, f.Scans = l.Scans.Terms, &header, l.Scans.Reductions(), nil
+	f.Scalars = slices.DeleteFunc(slices.Clone(f.Scalars), func(s footprint.Scalar) bool { return !nest.Mentions(p.info, header.Body, s.Var) })
+	l.Terms = &Counted{Footprint: &f, Label: l.Label}
+	l.Terms.Jumps.Continues = slices.DeleteFunc(slices.Clone(l.Jumps.Continues), func(jump *ast.BranchStmt) bool { return !l.Scans.InTerms(jump.Pos()) })
+	if slices.ContainsFunc(f.Reductions, (*nest.Reduction).Reorders) {
+		// A float's total must come in the order of its running values.
+		header.Body, f.Reductions, f.Scans = &ast.BlockStmt{Lbrace: header.Body.Lbrace, Rbrace: header.Body.Rbrace}, nil, l.Scans
+	}
+	hasLanes := false
+	for _, inner := range l.Inner {
+		hasLanes = hasLanes || l.Scans.InTerms(inner.Header.Stmt.Pos())
+	}
+	switch {
+	case slices.ContainsFunc(l.Cursors, func(cursor *depend.Cursor) bool { return cursor.Checked }):
+		l.Terms.NoKernel = refusef(header.Stmt.Pos(), "it tests that each update moves its counter the same way")
+	case hasLanes:
+		l.Terms.NoKernel = refusef(header.Stmt.Pos(), "a loop inside it has the lanes")
+	case p.vectorise(l.Terms) && !l.Terms.Kernel.Pays():
+		l.Terms.Kernel, l.Terms.NoKernel = nil, refusef(header.Stmt.Pos(), "its lanes would spend more on scattered accesses than they save")
+	}
+	header.Body, l.Terms.LastInGo = l.Scans.Terms, false
+	l.CostlyTerms = l.Terms.Kernel == nil && p.heavyParts(l.Scans.Terms) > 0 && 2*p.heavyParts(l.Scans.Terms) > p.heavyParts(l.Header.Body)
+}
+
+// heavyParts counts the loops and the calls of functions in body.
+func (p *planner) heavyParts(body *ast.BlockStmt) (count int) {
+	for n := range ast.Preorder(body) {
+		if call, isCall := n.(*ast.CallExpr); nest.Body(n) != nil || isCall && !p.info.Types[call.Fun].IsType() && !slices.Contains([]string{"len", "cap", "min", "max"}, nest.Builtin(p.info, call)) {
+			count++
+		}
+	}
+	return count
 }

@@ -151,7 +151,7 @@ func (k *kernel) build() []*block {
 // them spread the cost of the branch, which matters only when a step is short.
 func (k *kernel) unrolling() int {
 	switch work := k.usage.Work(); {
-	case k.program.Has(lanes.Stop), work > 32, !k.program.HasTail() && work > 12:
+	case k.program.Has(lanes.Stop), work > 32, !k.program.HasTail() && !k.program.Scans && work > 12:
 		return 1
 	case len(k.program.Sums) > 0:
 		return lanes.SumLanes / k.lanes

@@ -42,6 +42,8 @@ func (s *step) compute(n *lanes.Node) *virtual {
 		return s.convert(n.Args[0], kind)
 	case lanes.Exchange:
 		return s.exchange(s.value(n.Args[0]), int(n.Bits)*kind.Size())
+	case lanes.Shuffle:
+		return s.permute(n)
 	case lanes.Select:
 		if count := s.counted(n); count != nil {
 			return count

@@ -43,7 +43,7 @@ var (
 
 // hasTail reports whether every access can be masked, as AVX-512 also can those to consecutive bytes.
 func (k *kernel) hasTail() bool {
-	return k.program.HasTail() || k.isa.masks && !slices.ContainsFunc(k.touches, func(e lanes.Effect) bool {
+	return k.program.HasTail() || k.isa.masks && !k.program.Scans && !slices.ContainsFunc(k.touches, func(e lanes.Effect) bool {
 		return k.program.LaneStride(e.Address.Stream) != e.Address.Kind().Size()
 	})
 }

@@ -21,6 +21,7 @@ type step struct {
 	booleans map[*lanes.Node]*boolean
 	folded   map[*lanes.Node]bool // loads that became an operand of their only user
 	chunks   map[chunk]*virtual   // loaded since the last store
+	tables   map[string]*virtual  // the indices of permutations, by the name of their data
 	unread   []*lanes.Node        // loads that must be done before the next store
 
 	nesting
@@ -30,7 +31,7 @@ func (k *kernel) newStep(b *block, carried map[int]*virtual) *step {
 	return &step{
 		kernel: k, block: b, current: carried,
 		values: map[*lanes.Node]*virtual{}, booleans: map[*lanes.Node]*boolean{}, folded: map[*lanes.Node]bool{},
-		chunks:  map[chunk]*virtual{},
+		chunks: map[chunk]*virtual{}, tables: map[string]*virtual{},
 		nesting: nesting{phis: map[int]*virtual{}, counters: map[*lanes.Counter]*virtual{}},
 	}
 }

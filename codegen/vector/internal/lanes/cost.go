@@ -75,7 +75,7 @@ func (p *Program) RoundWork(usage Usage, l *Loop, width int) int {
 func (p *Program) nodeWork(n *Node, width int) int {
 	const slow = 8
 	switch n.Op {
-	case Carried, Partial, Round, After, Bitcast:
+	case Carried, Partial, Round, After, Bitcast, Wider:
 		return 0
 	case Load:
 		return p.loadWork(n.Address, width)
@@ -125,5 +125,5 @@ func (p *Program) Pays() bool {
 		}
 		checked[Address{Stream: e.Address.Stream, Offset: e.Address.Offset}] = true
 	}
-	return p.HasTail() || p.Cost(nil) < plain+float64(checkWork*len(checked))
+	return p.touchesPlainly() || p.Cost(nil) < plain+float64(checkWork*len(checked))
 }

@@ -73,6 +73,8 @@ const (
 	Convert  // as in Go; not from floats to unsigned kinds
 	Bitcast  // to another kind of the same width
 	Exchange // lane i takes lane i^Bits of Args[0]; Args[1] stands in when there are too few lanes
+	Shuffle  // the lanes of Args[0] by the node's Pattern, and elsewhere Args[1]
+	Wider    // Args[0] if there are more than Bits lanes, else Args[1]
 )
 
 // Commutes reports whether op's two operands may change places.

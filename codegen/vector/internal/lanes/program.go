@@ -20,6 +20,8 @@ type Program struct {
 	// Descending is set when the streams run towards lower addresses. The lanes are still
 	// in the order of memory, so the first iteration of a step is then in the last lane.
 	Descending bool
+	// Scans is set when lanes pass values to each other, so that a step needs all of them.
+	Scans bool
 }
 
 func (p *Program) clone() *Program {

@@ -7,7 +7,7 @@ import (
 )
 
 // Specialise returns p for a machine with the given number of lanes, using only the
-// operations that native accepts. The result has no Width, no 8- or 16-bit kind, and no wider kind than p.
+// operations that native accepts. The result has no Width or Wider, no 8- or 16-bit kind, and no wider kind than p.
 //
 // A machine must have every floating-point and bitwise operation, Select, MulWide, Eq, Lt
 // on signed kinds, integer Add, Sub, Shl and unsigned Shr, the arithmetic on 32 bits, and the
@@ -62,6 +62,11 @@ func (s *specialiser) replace(nodes ...**Node) {
 func (s *specialiser) rewrite(n *Node) *Node {
 	if s.done[n] != nil {
 		return s.done[n]
+	}
+	if n.Op == Wider && s.lanes > int(n.Bits) {
+		return s.rewrite(n.Args[0])
+	} else if n.Op == Wider {
+		return s.rewrite(n.Args[1])
 	}
 	copied := *n
 	copied.Args = slices.Clone(n.Args)

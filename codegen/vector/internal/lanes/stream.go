@@ -148,7 +148,9 @@ func (p *Program) Fills(group []Effect) bool {
 
 // HasTail reports whether a kernel runs the iterations that do not fill a step. That
 // takes loads and stores under a mask, which every machine has only for plain accesses.
-func (p *Program) HasTail() bool {
+func (p *Program) HasTail() bool { return !p.Scans && p.touchesPlainly() }
+
+func (p *Program) touchesPlainly() bool {
 	for _, e := range p.Touches() {
 		if !p.IsPlain(e.Address) {
 			return false

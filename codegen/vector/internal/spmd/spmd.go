@@ -171,7 +171,7 @@ func (v *vectoriser) run(n *ir.Nest) {
 	for _, r := range n.Reductions {
 		v.accumulators[r].finish()
 	}
-	if !v.loop.Has(lanes.Write) && len(n.Reductions) == 0 {
+	if !v.loop.Has(lanes.Write) && len(n.Reductions)+len(n.Scans) == 0 {
 		v.refuse("it stores nothing")
 	}
 	v.learnStores()
@@ -206,6 +206,8 @@ func (v *vectoriser) stmt(s ir.Stmt) {
 		v.path = nil
 	case *ir.Reduce:
 		v.accumulators[s.Reduction].add(s)
+	case *ir.Prefix:
+		v.prefix(s)
 	case *ir.Panic:
 		v.pos = s.Pos
 		v.stopIf(v.truth(true))
