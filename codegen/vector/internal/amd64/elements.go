@@ -35,12 +35,16 @@ func reserved(p *lanes.Program) (registers []reg.Register) {
 	return registers
 }
 
-// workspace is a place in the frame, at an offset. It holds a vector of indices, and after that the address of its own start.
+// workspace is a place in the frame, at an offset. It holds a vector of indices, and after
+// that room for a scalar that is not to be stored, with the address of that room.
 type workspace int
 
-const ownAddress workspace = 64
+const (
+	discarded        workspace = 64
+	discardedAddress workspace = 72
+)
 
-const workspaceBytes = 72
+const workspaceBytes = 80
 
 // Asm implements operand.Op. The allocator replaces the operand before anything is printed.
 func (workspace) Asm() string { return "<workspace>" }
@@ -198,8 +202,8 @@ func (s *step) quarterOf(x *virtual, number int) operand.Op {
 // storeElements stores x one lane at a time. Those outside the mask go to the workspace, which takes no branch.
 func (s *step) storeElements(e lanes.Effect, x *virtual, mask *boolean) {
 	if mask != nil {
-		s.emit(two(x86.LEAQ), workspace(0), target)
-		s.emit(movq, target, ownAddress)
+		s.emit(two(x86.LEAQ), discarded, target)
+		s.emit(movq, target, discardedAddress)
 		s.emit(s.maskToBits(mask), mask.virtual, laneBits.As32())
 	}
 	element, size, width := s.elements(e.Address.Stream, e.Address.Index), e.Address.Kind().Size(), x.bytes/s.lanes
@@ -213,7 +217,7 @@ func (s *step) storeElements(e lanes.Effect, x *virtual, mask *boolean) {
 		if mask != nil {
 			s.emit(two(x86.LEAQ), to, target)
 			s.emit(two(x86.TESTL), operand.U32(1<<lane), laneBits.As32())
-			s.emit(two(x86.CMOVQEQ), ownAddress, target)
+			s.emit(two(x86.CMOVQEQ), discardedAddress, target)
 			to = operand.Mem{Base: target}
 		}
 		s.storeScalar(part, place, size, to)
