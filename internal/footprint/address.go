@@ -31,6 +31,7 @@ func (in *interpreter) isAddressable(e ast.Expr) bool {
 func (in *interpreter) places(e ast.Expr) []Place {
 	in.tick()
 	if o := in.running[ast.Unparen(e)]; o != nil {
+		in.runningValue(o, in.typeOf(e))
 		return []Place{{space: tracked, object: o}}
 	}
 	if v := nest.Variable(in.frame.info, e); v != nil {

@@ -42,7 +42,8 @@ func (a *analysis) claimScans() {
 				in.copied[v] = true
 			}
 			o := in.newObject()
-			in.state.cells[o] = in.named(plain{}, in.typeOf(mentions[0]))
+			in.state.cells[o] = plain{}
+			in.runningValue(o, in.typeOf(mentions[0]))
 			for _, e := range mentions {
 				in.running[e] = o
 			}
@@ -55,9 +56,17 @@ func (a *analysis) claimScans() {
 	}
 }
 
+// runningValue returns what o holds. An integer that an inner loop has made unknown gets a name, so that its uses agree.
+func (in *interpreter) runningValue(o *object, t types.Type) value {
+	if !in.state.dead {
+		in.state.cells[o] = in.named(in.sharpen(in.state.cells[o]), t)
+	}
+	return in.state.cells[o]
+}
+
 // advancing returns what records the Advances of stmt, once that has run.
 func (in *interpreter) advancing(stmt ast.Stmt) (done func()) {
-	valueOf := func(r running) sym.Poly { return in.poly(in.state.cells[r.object], r.scan.Elem) }
+	valueOf := func(r running) sym.Poly { return in.poly(in.runningValue(r.object, r.scan.Elem), r.scan.Elem) }
 	var begun []Advance
 	for _, r := range in.counters[stmt] {
 		at := slices.IndexFunc(r.scan.Updates, func(u *nest.Update) bool { return u.Statement() == stmt })

@@ -161,6 +161,8 @@ func (p *planner) obstacle(c *Counted) *lower.Refusal {
 		return refuse(loop, "its package cannot hold assembly")
 	case len(c.Jumps.Leaving()) > 0:
 		return refuse(c.Jumps.Leaving()[0], "an iteration may leave it")
+	case c.IsGuarded():
+		return refuse(loop, "its stores may turn out to meet, and must then keep their order")
 	case hasOwnRows(c.Rows):
 		return refuse(loop, "each iteration has its own row")
 	case slices.ContainsFunc(c.Private, func(v *types.Var) bool { return !nest.IsBasic(v.Type()) }):
