@@ -37,6 +37,10 @@
 //
 // A kernel with tiles gets an entry point for each of their shapes, which the runtime picks if the nest can fill them.
 //
+// # Scans
+//
+// A block runs a tile of neighbouring iterations, with the totals of all earlier tiles. The file scan.go shows how.
+//
 // # Reductions
 //
 // Further entry points, started in turn with the same arguments, finish the reductions.
@@ -84,8 +88,10 @@ type Unit struct {
 	scope       *names.Scope
 	// cuda and opencl name the constants that start a program in each dialect.
 	cuda, opencl string
-	loops        int
-	constants    strings.Builder
+	// scanTiles names the constant that all programs with scans contain, if there is one.
+	scanTiles string
+	loops     int
+	constants strings.Builder
 }
 
 // NewUnit returns an empty unit for the package with the given name and scope.
@@ -106,8 +112,8 @@ func (u *Unit) add(k *kernel.Kernel, site Site) (*program, string) {
 	name := u.scope.Fresh(hint)
 	p := printProgram(k, ascii(u.scope.Nested().Fresh(site.Function+" loop"+strconv.Itoa(u.loops))))
 	loops := map[bool]string{false: "loop", true: "loops"}[k.Fused]
-	fmt.Fprintf(&u.constants, "\n// %s runs the %s at %s.\nconst %[1]s = `\n%[4]s`\n", name, loops, site.Position, strings.TrimLeft(p.text, "\n"))
-	fields := fmt.Sprintf("CUDA: %s + %s, OpenCL: %s + %[2]s, Name: %[4]q", u.cuda, name, u.opencl, p.entry)
+	fmt.Fprintf(&u.constants, "\n// %s runs the %s at %s.\nconst %[1]s = `\n%[4]s`\n", name, loops, site.Position, u.withScanTiles(strings.TrimLeft(p.text, "\n")))
+	fields := fmt.Sprintf("CUDA: %s + %s, OpenCL: %s + %[2]s, Name: %[4]q", u.cuda, name, u.opencl, p.entry+firstEntry(k))
 	if p.float32 {
 		fields += ", Float32: " + site.Names.Builtin("true")
 	}
@@ -129,6 +135,9 @@ func (u *Unit) Text(constraint string) ([]byte, error) {
 	fmt.Fprintf(&text, "\n// %s comes before a kernel that CUDA compiles.\nconst %[1]s = `%s` + %s\n", u.cuda, prelude, shared)
 	fmt.Fprintf(&text, "\n// %s comes before a kernel that OpenCL compiles.\nconst %[1]s = `%s` + %s\n", u.opencl, opencl.Prelude, shared)
 	fmt.Fprintf(&text, "\nconst %s = `%s`\n", shared, common)
+	if u.scanTiles != "" {
+		fmt.Fprintf(&text, "\n// %s is the part that all kernels with scans share.\nconst %[1]s = `%s`\n", u.scanTiles, scanTiles)
+	}
 	formatted, err := format.Source([]byte(text.String()))
 	if err != nil {
 		return nil, fmt.Errorf("formatting the kernels: %w", err)

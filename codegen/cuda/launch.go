@@ -161,10 +161,13 @@ func (l *launcher) arguments() (blocks string) {
 	}
 	blocks = l.Names.Fresh("blocks")
 	terms := l.Count
-	if l.InLanes {
+	switch {
+	case l.Scan != nil:
+		l.spreadScan(blocks)
+	case l.InLanes:
 		terms = l.Names.Fresh("terms")
 		l.line("%s, %s := %s.SpreadLanes(%s)", blocks, terms, l.launch, l.Count)
-	} else {
+	default:
 		l.line("%s := %s", blocks, l.threads())
 	}
 	if l.Team != nil {
@@ -342,9 +345,7 @@ func (l *launcher) reductions(blocks, terms string) {
 	}
 	for _, t := range l.totals {
 		for _, part := range t.parts() {
-			target, result := l.target(t.Reduction, part.isPosition), l.Names.Fresh(part.name+" result")
-			l.line("%s := %s", result, l.runtime("Total", l.launch, target))
-			fmt.Fprintf(&l.results, "%s = %s[0]\n", target, result)
+			l.total(part.name, l.target(t.Reduction, part.isPosition))
 		}
 	}
 	if len(l.sums) > 0 {
@@ -356,6 +357,13 @@ func (l *launcher) reductions(blocks, terms string) {
 		l.line("%s := %s", runs, l.runtime("Terms", l.launch, l.Count, terms, target))
 		fmt.Fprintf(&l.results, "%s = %s\n", target, l.runtime("FoldRuns", op, target, l.Count, runs))
 	}
+}
+
+// total passes the value of the variable target, and gives it the one that the kernel leaves.
+func (l *launcher) total(name, target string) {
+	result := l.Names.Fresh(name + " result")
+	l.line("%s := %s", result, l.runtime("Total", l.launch, target))
+	fmt.Fprintf(&l.results, "%s = %s[0]\n", target, result)
 }
 
 func (l *launcher) target(r *ir.Reduction, isPosition bool) string {

@@ -31,6 +31,7 @@ type program struct {
 	totals           []*total
 	totalsSize       int
 	sums             []*orderedSum
+	running          []running
 }
 
 func printProgram(k *kernel.Kernel, entry string) *program {
@@ -45,16 +46,24 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 			p.totals = append(p.totals, t)
 		}
 	}
-	printed := &program{Kernel: k, entry: entry, totals: p.totals, sums: p.sums}
+	if k.Scan != nil {
+		for _, v := range k.Scan.Values {
+			p.running = append(p.running, running{v, p.names.fresh(v.Scan.Source.Target.Text)})
+		}
+	}
+	printed := &program{Kernel: k, entry: entry, totals: p.totals, sums: p.sums, running: p.running}
 	if len(p.totals) > 0 {
 		printed.totalsSize = p.totalsType()
 	}
 	parameters := strings.Join(p.parameters(), ", \\\n")
 	p.line("#define PARAMETERS(APART) \\\n%s\n#define ARGUMENTS \\\n%s", parameters, parameterType.ReplaceAllString(parameters, "$1"))
 	first, makesLanes := "iterations", k.Team != nil && k.Team.HasLanes()
-	if k.Wavefront != nil {
+	switch {
+	case k.Wavefront != nil:
 		p.wavefront(first)
-	} else if !makesLanes || hasGeneralEntry(k) {
+	case k.Scan != nil:
+		p.scanProgram(entry)
+	case !makesLanes || hasGeneralEntry(k):
 		p.iterations(first, "")
 	}
 	if makesLanes {
@@ -63,6 +72,9 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 		p.crew = threadInOrder
 	}
 	run := func(function string, checked bool) func() {
+		if k.Scan != nil {
+			return func() { p.runIterations(p.startTile(checked)) }
+		}
 		return func() { p.runIterations(fmt.Sprintf("%s(ARGUMENTS, %t)", function, checked)) }
 	}
 	for _, e := range []struct {
@@ -70,13 +82,13 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 		ending string
 		body   func()
 	}{
-		{true, "", run(first, k.Unhoisted)}, {hasGeneralEntry(k), generalEntry, run("iterations", true)},
+		{true, firstEntry(k), run(first, k.Unhoisted)}, {hasGeneralEntry(k), generalEntry, run("iterations", true)},
 		{len(p.totals) > 0, finishEntry, p.finishTotals},
 		{len(p.sums) > 0, foldEntry, p.foldSums}, {len(k.Nest.Copies) > 0, gatherEntry, p.gatherCopies},
 	} {
 		if e.needed {
 			qualifier := ""
-			if e.ending == "" && (hasGeneralEntry(k) || k.Fused) && k.Wavefront == nil { // its threads read what others write
+			if e.ending == firstEntry(k) && (hasGeneralEntry(k) || k.Fused) && k.Wavefront == nil { // its threads read what others write
 				qualifier = "RESTRICT"
 			}
 			p.line("\nKERNEL void %s%s(PARAMETERS(%s)) {", entry, e.ending, qualifier)
@@ -96,6 +108,15 @@ func printProgram(k *kernel.Kernel, entry string) *program {
 	printed.text = strings.ReplaceAll(indent(p.types.declarations.String()+p.functions.definitions.String()+"\n"+p.out.String()), "\\\n", "\\\n\t")
 	printed.float32, printed.float64 = p.types.usesFloat[ir.Float32], p.types.usesFloat[ir.Float64]
 	return printed
+}
+
+// firstEntry returns the ending of the loop's own entry point. That of a scan has one, since
+// Oclgrind charges an entry point for the local memory of all whose names continue its own.
+func firstEntry(k *kernel.Kernel) string {
+	if k.Scan != nil {
+		return scanEntry
+	}
+	return ""
 }
 
 // hasGeneralEntry reports whether another entry point must stand in where what the first takes for granted does not hold.
@@ -119,9 +140,12 @@ func (p *printer) parameters() []string {
 		}
 	}
 	add("GLOBAL i64 *failed")
-	if p.Wavefront != nil {
+	switch {
+	case p.Wavefront != nil:
 		add(wavefrontParameters)
-	} else {
+	case p.Scan != nil:
+		groups = append(groups, p.scanParameters()...)
+	default:
 		for _, depth := range p.threadOrder() {
 			add("u64 threads%d", depth)
 		}

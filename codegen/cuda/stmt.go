@@ -19,6 +19,7 @@ type printer struct {
 	rows      map[string]string // the variables that hold rows, by the text that looks them up
 	totals    []*total
 	sums      []*orderedSum
+	running   []running
 
 	out *strings.Builder
 	// atomically is set in the function whose threads share their copies of arrays.

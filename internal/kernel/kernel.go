@@ -29,6 +29,10 @@
 //
 // Where rows depend on each other, each gets a thread, and those of a block move along a diagonal. See Wavefront.
 //
+// # Scans
+//
+// A nest with scans has a Scan instead of all these, and its iterations go to the blocks in order.
+//
 // # Checks
 //
 // Subscripts are polynomials in the counters. Putting in the counters' bounds gives the parts of each
@@ -65,6 +69,9 @@ type Request struct {
 	Levels int
 	// Across is set for a wavefront, whose iterations are not independent.
 	Across *Across
+	// In a loop with scans, the iterations are independent only if Cursors keep their directions, and each pair of Apart is.
+	Cursors []Cursor
+	Apart   [][2]Stretch
 }
 
 // Inner is a loop inside the annotated one.
@@ -103,6 +110,8 @@ type Kernel struct {
 	NoTiles *lower.Refusal
 	// Wavefront, if set, says how threads share the nest. There is then no team, and there are no tiles.
 	Wavefront *Wavefront
+	// Scan is set if the nest has scans. There is then one level, and neither a Team nor Tiles.
+	Scan *Scan
 	// FixedRows lists the rows of grids that do not change during an innermost loop.
 	FixedRows map[*ir.Loop][]*ir.Expr
 
@@ -217,6 +226,10 @@ func plan(request Request, n *ir.Nest) *Kernel {
 	k.checkVariables()
 	k.findLocalPointers()
 	k.findFixedRows()
+	if len(n.Scans) > 0 {
+		k.planScan(request)
+		return k
+	}
 	a := k.analyse()
 	if request.Across != nil {
 		a.planWavefront(request.Across)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gopar/gopar/annotate"
+	"github.com/gopar/gopar/internal/depend"
 	"github.com/gopar/gopar/internal/kernel"
 	"github.com/gopar/gopar/internal/lower"
 	"github.com/gopar/gopar/internal/nest"
@@ -57,6 +58,14 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	if w := l.Wavefront; w != nil {
 		request.Across = &kernel.Across{Columns: w.Columns.Header.Stmt, Skew: w.Skew, Margin: w.Margin, Bounded: w.Counts != nil}
 	}
+	for _, c := range l.Cursors {
+		if c.Checked {
+			request.Cursors = append(request.Cursors, kernel.Cursor{Scan: c.Scan.Reduction, Down: c.Down})
+		}
+	}
+	for _, pair := range l.Stretches {
+		request.Apart = append(request.Apart, [2]kernel.Stretch{stretchOf(pair[0]), stretchOf(pair[1])})
+	}
 	for _, private := range l.Privates {
 		switch v := private.Var; private.Kind {
 		case Advanced:
@@ -84,13 +93,14 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 	return request
 }
 
+func stretchOf(s depend.Stretch) kernel.Stretch {
+	return kernel.Stretch{Scan: s.Scan.Reduction, Shift: s.Shift}
+}
+
 // deviceObstacle returns what rules out a device whatever the body computes.
 func (p *planner) deviceObstacle(l *Loop) *lower.Refusal {
 	if refusal := l.Wavefront.deviceObstacle(); refusal != nil {
 		return refusal
-	}
-	if l.Scans != nil {
-		return &lower.Refusal{Pos: l.Header.Stmt.Pos(), Reason: "it is a scan"}
 	}
 	if leaving := l.Jumps.Leaving(); len(leaving) > 0 {
 		return &lower.Refusal{Pos: leaving[0].Pos(), Reason: "an iteration may leave it"}

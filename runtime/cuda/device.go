@@ -37,7 +37,7 @@ func Open() (driver.Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no usable NVIDIA GPU: %w", check("cuDeviceGet", err))
 	}
-	g := &gpu{info: driver.Info{Float64: true, ExactFloat32: true, WideAtomics: true, Shuffles: true}, cache: diskcache.ForUser()}
+	g := &gpu{info: driver.Info{Float64: true, ExactFloat32: true, WideAtomics: true, Shuffles: true, BlocksProgress: true}, cache: diskcache.ForUser()}
 	architecture, err := g.describe(device)
 	if err != nil {
 		return nil, err

@@ -38,6 +38,8 @@ type Launch struct {
 	uses     []use
 	buffers  []buffer
 	steps    []step
+	// main is the place of the loop's own kernel among the steps. Those before it write only scratch buffers.
+	main int
 	// constants are ranges that the kernel must not write.
 	constants []Range
 	// failed is the flag of a kernel that makes checks, or nil.
@@ -106,7 +108,7 @@ func (l *Launch) reset() {
 	clear(l.backups)
 	l.args, l.operands, l.uses, l.buffers, l.steps = l.args[:0], l.operands[:0], l.uses[:0], l.buffers[:0], l.steps[:0]
 	l.constants, l.backups, l.failed, l.declined, l.steadySince = l.constants[:0], l.backups[:0], nil, false, 0
-	l.team, l.blockSize, l.others, l.repetition = 0, 0, l.others[:0], repetition{}
+	l.team, l.blockSize, l.main, l.others, l.repetition = 0, 0, 0, l.others[:0], repetition{}
 }
 
 // Fuses reports whether a fused kernel may be launched. Until the device has data, the loops earn its moving one by one.
@@ -239,7 +241,13 @@ func (l *Launch) Results(size int, isInput bool) unsafe.Pointer {
 	return unsafe.Pointer(&l.arenas[i][0])
 }
 
-// Then adds a kernel that follows the first.
+// Before adds a kernel that comes just before the loop's own, and writes none of the user's memory.
+func (l *Launch) Before(name string, shape driver.Shape) {
+	l.steps = slices.Insert(l.steps, l.main, step{name: name, shape: shape})
+	l.main++
+}
+
+// Then adds a kernel that follows the loop's own.
 func (l *Launch) Then(name string, shape driver.Shape) {
 	l.steps = append(l.steps, step{name: name, shape: shape})
 }

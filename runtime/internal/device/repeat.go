@@ -25,7 +25,7 @@ func (l *Launch) Repeat(times, steps int, points float64) {
 func (l *Launch) startLaterPhases() error {
 	for phase := 1; phase < l.repetition.times; phase++ {
 		l.args[l.repetition.arg] = uint64(phase)
-		if err := l.session.engine.device.Launch(l.steps[0].handle, l.steps[0].shape, l.args); err != nil {
+		if err := l.session.engine.device.Launch(l.steps[l.main].handle, l.steps[l.main].shape, l.args); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ func (l *Launch) Run(shape driver.Shape) bool {
 	if !s.Holds() && (l.declined || e.absent.Load() || e.config.Policy == WhenItPays && l.gain() <= 0) {
 		return false
 	}
-	l.steps[0] = step{name: l.kernel.Name, shape: shape}
+	l.steps[l.main] = step{name: l.kernel.Name, shape: shape}
 	started, footprintHolds := l.attempt()
 	if !footprintHolds && !l.isFused() {
 		s.Surrender()
@@ -141,12 +141,12 @@ func (l *Launch) start() (err error) {
 	}
 	for i, step := range l.steps {
 		if err := e.device.Launch(step.handle, step.shape, l.args); err != nil {
-			if err = fmt.Errorf("starting the kernel: %w", err); i > 0 {
+			if err = fmt.Errorf("starting the kernel: %w", err); i > l.main {
 				e.fail(l.loop.Name, err)
 			}
 			return err
 		}
-		if i > 0 {
+		if i != l.main {
 			continue
 		}
 		if err := l.startLaterPhases(); err != nil {

@@ -31,6 +31,8 @@ type Info struct {
 	WideAtomics bool
 	// Shuffles is set if some threads of a warp can exchange values without waiting for the rest of their block.
 	Shuffles bool
+	// BlocksProgress is set if a block that has started goes on while others wait for it.
+	BlocksProgress bool
 }
 
 // Shape is the extent of a launch: so many blocks of so many threads, along x, y and z. None is below 1.
