@@ -90,6 +90,11 @@ func compileTiles(n *tile.Nest) *instance {
 	}
 	c.operands(rt.Left, n.Left)
 	c.operands(rt.Right, n.Right)
+	for _, s := range n.Stores {
+		if s.Partial {
+			c.keepOld(s.View.Var)
+		}
+	}
 	var starts, updates, results []assignment
 	for _, a := range n.Accumulators {
 		c.homes[a.Var] = c.newBuffer(rt.Update, inRegister(a.Var.Type.Kind))
@@ -98,7 +103,9 @@ func compileTiles(n *tile.Nest) *instance {
 			updates = append(updates, assignment{c.homes[a.Var], a.Next})
 		}
 	}
-	c.vectorise(rt.Start, slices.DeleteFunc(starts, c.loadsDirectly))
+	c.vectorise(rt.Start, slices.DeleteFunc(starts, func(a assignment) bool {
+		return c.loaded[loading{rt.Start, a.value.Var}] == nil && c.loadsDirectly(a)
+	}))
 	c.vectorise(rt.Update, updates)
 	for _, s := range n.Stores {
 		from := c.homes[s.Value.Var]
@@ -106,7 +113,9 @@ func compileTiles(n *tile.Nest) *instance {
 			from = c.newBuffer(rt.Finish, kind)
 			results = append(results, assignment{from, s.Value})
 		}
-		from.Store = c.viewNumber(s.View.Var)
+		if from.Store = c.viewNumber(s.View.Var); s.Partial {
+			from.Old = 1 + slices.Index(c.buffers, c.loaded[loading{rt.Finish, s.View.Var}])
+		}
 	}
 	c.vectorise(rt.Finish, results)
 	for _, isa := range instructionSets {
@@ -132,6 +141,13 @@ func (c *tileCompiler) newBuffer(stage rt.Stage, kind ir.Kind) *buffer {
 	v := &ir.Var{Name: "buffer", Type: &ir.Type{Kind: ir.Slice, Elem: kind.Type()}, Origin: ir.Outer}
 	c.buffers = append(c.buffers, &buffer{rt.Buffer{Stage: stage, Size: kind.Size()}, v.Ref()})
 	return c.buffers[len(c.buffers)-1]
+}
+
+// keepOld has a view's elements read only once, and kept, so that the runtime can tell which of them the nest has changed.
+func (c *tileCompiler) keepOld(view *ir.Var) {
+	old := c.newBuffer(rt.Update, view.Type.Kind)
+	old.Load = c.viewNumber(view)
+	c.loaded[loading{rt.Start, view}], c.loaded[loading{rt.Finish, view}] = old, old
 }
 
 // viewNumber returns the number, from 1, of the view that v stands for, or 0.

@@ -95,6 +95,9 @@ func (w *wrapper) runTiles(in *instance, p *prologue) {
 		if b.Store != 0 {
 			fields += ", Store: " + strconv.Itoa(b.Store)
 		}
+		if b.Old != 0 {
+			fields += ", Old: " + strconv.Itoa(b.Old)
+		}
 		lines = append(lines, "{"+fields+"},")
 	}
 	lines = append(lines, "},")

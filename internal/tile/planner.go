@@ -70,11 +70,34 @@ func (p *planner) plan() *Nest {
 	p.nest.Columns, p.nest.Depths = p.rangeOf(p.ranges[Column]), p.rangeOf(p.ranges[Depth])
 	for _, v := range p.nest.Views {
 		if value := p.memory[v]; value != nil {
-			p.nest.Stores = append(p.nest.Stores, Store{v, value})
+			p.nest.Stores = append(p.nest.Stores, Store{v, value, p.mayKeep(v, value)})
 		}
 	}
 	p.split()
 	return p.nest
+}
+
+// mayKeep reports whether what is stored to v may be its old value, which has got through the selects and the depth loop.
+func (p *planner) mayKeep(v *View, stored *ir.Expr) bool {
+	// A nest without any depths is not tiled, but a point of a triangular one may have none.
+	ragged := slices.ContainsFunc(slices.Concat(p.nest.Depths.Lo, p.nest.Depths.Hi), func(a Affine) bool { return a.Moves(Row) || a.Moves(Column) })
+	return mayPick(stored, v.Var) || slices.ContainsFunc(p.nest.Accumulators, func(a *Accumulator) bool {
+		return mayPick(a.Start, v.Var) && (ragged || mayPick(a.Next, a.Var)) && mayPick(stored, a.Var)
+	})
+}
+
+// mayPick reports whether e is v, or selects among values of which v is one.
+func mayPick(e *ir.Expr, v *ir.Var) bool {
+	seen := map[*ir.Expr]bool{}
+	var visit func(*ir.Expr) bool
+	visit = func(e *ir.Expr) bool {
+		if e.Op != ir.Select || seen[e] {
+			return e.Var == v
+		}
+		seen[e] = true
+		return visit(e.Args[1]) || visit(e.Args[2])
+	}
+	return visit(e)
 }
 
 // advanced returns start + step*times.

@@ -155,6 +155,9 @@ type Accumulator struct {
 type Store struct {
 	View  *View
 	Value *ir.Expr
+	// Partial is set if the source may leave some points' elements alone, whose Value is then the element as it was.
+	// Another goroutine may be using those.
+	Partial bool
 }
 
 // Plan returns a plan for each instance of the loop that has one. It refuses only if there is none.

@@ -79,6 +79,8 @@ type Buffer struct {
 	Size int
 	// Load and Store, unless they are 0, number from 1 the views that it is copied from and to.
 	Load, Store int
+	// Old, unless it is 0, numbers from 1 the buffer with what the view of Store held. Only the elements that differ are then stored.
+	Old int
 }
 
 // The layout of buffers. Each row of a Left one has LeftPitch elements, one for each depth. The others

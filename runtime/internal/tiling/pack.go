@@ -162,20 +162,21 @@ func movePieces(to, from, ahead unsafe.Pointer, bytes, size, toPitch, fromPitch 
 }
 
 // store copies some columns of a row of b to v, from a buffer that holds b.
-func (v *view) store(b *box, i int, columns span, from *panels) {
+// If old is not nil it is a buffer of the same layout, and the elements that equal its own are left alone.
+func (v *view) store(b *box, i int, columns span, from *panels, old unsafe.Pointer) {
 	switch v.Size {
 	case 1:
-		store[uint8](v, b, i, columns, from)
+		store[uint8](v, b, i, columns, from, old)
 	case 2:
-		store[uint16](v, b, i, columns, from)
+		store[uint16](v, b, i, columns, from, old)
 	case 4:
-		store[uint32](v, b, i, columns, from)
+		store[uint32](v, b, i, columns, from, old)
 	default:
-		store[uint64](v, b, i, columns, from)
+		store[uint64](v, b, i, columns, from, old)
 	}
 }
 
-func store[E element](v *view, b *box, i int, columns span, from *panels) {
+func store[E element](v *view, b *box, i int, columns span, from *panels, old unsafe.Pointer) {
 	stride, inRow := v.Inner[1+column], v.Outer[1+column] == 0
 	line, offset := (i-b[row].lo)*from.width, columns.lo-b[column].lo
 	panel, skipped := offset/from.width, offset%from.width
@@ -183,6 +184,9 @@ func store[E element](v *view, b *box, i int, columns span, from *panels) {
 		piece := unsafe.Slice(at[E](from.data, panel*from.pitch+line+skipped), min(from.width-skipped, columns.hi-p[column]))
 		to := v.address(&p)
 		switch size := from.width * v.Size; {
+		case old != nil:
+			before := unsafe.Slice(at[E](old, panel*from.pitch+line+skipped), len(piece))
+			storeChanges(v, p, piece, before)
 		case inRow && stride == 1 && skipped == 0:
 			ahead := point{row: min(i+lookahead, b[row].hi-1), column: p[column]}
 			movePieces(to, unsafe.Pointer(&piece[0]), v.address(&ahead), (columns.hi-p[column])*v.Size, size, size, from.pitch*v.Size)
@@ -198,5 +202,19 @@ func store[E element](v *view, b *box, i int, columns span, from *panels) {
 			}
 		}
 		p[column] += len(piece)
+	}
+}
+
+// storeChanges stores those elements of piece that differ from old's, to the columns from p on.
+func storeChanges[E element](v *view, p point, piece, old []E) {
+	first, stride, inRow := v.address(&p), v.Inner[1+column], v.Outer[1+column] == 0
+	for k, x := range piece {
+		switch {
+		case x == old[k]:
+		case inRow:
+			*at[E](first, k*stride) = x
+		default:
+			*(*E)(v.address(&point{row: p[row], column: p[column] + k})) = x
+		}
 	}
 }

@@ -136,12 +136,16 @@ func (w *worker) points(stage tile.Stage) {
 	w.compute(stage, w.panels()*shape.pitch)
 	for i, b := range w.buffers {
 		if shape.data = w.work.Buffers[i]; b.Store > 0 && stage == tile.Finish {
-			w.store(&w.views[b.Store-1], &shape)
+			var old unsafe.Pointer
+			if b.Old > 0 {
+				old = w.work.Buffers[b.Old-1]
+			}
+			w.store(&w.views[b.Store-1], &shape, old)
 		}
 	}
 }
 
-func (w *worker) store(v *view, from *panels) {
+func (w *worker) store(v *view, from *panels, old unsafe.Pointer) {
 	line := w.band
 	for i := w.band[row].lo; i < w.band[row].hi; i++ {
 		columns := w.band[column]
@@ -149,7 +153,7 @@ func (w *worker) store(v *view, from *panels) {
 			own, _ := line.bounds(&w.columns)
 			columns = columns.within(own)
 		}
-		v.store(&w.band, i, columns, from)
+		v.store(&w.band, i, columns, from, old)
 	}
 }
 
