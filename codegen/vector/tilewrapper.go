@@ -84,6 +84,9 @@ func (w *wrapper) runTiles(in *instance, p *prologue) {
 		if v.Early && !v.Written {
 			fields += ", Early: " + w.builtin("true")
 		}
+		if v.Echo {
+			fields += ", Echo: " + w.builtin("true")
+		}
 		lines = append(lines, "{"+fields+"},")
 	}
 	lines = append(lines, "},", "Buffers: []"+pkg+".Buffer{")

@@ -129,37 +129,39 @@ func (p *planner) atFirst(poly sym.Poly) sym.Poly {
 func (p *planner) assume(conditions ...sym.Poly) {
 	for _, poly := range conditions {
 		p.affine(poly)
-		for _, least := range p.corners(poly, Depth) {
-			if c, isConst := least.Constant(); isConst && c < 0 {
-				p.refuse("a subscript may be out of range")
-			}
-			p.require(p.apply(ir.Ge, p.expr(least), p.integer(0)))
-		}
+		p.assumeAtCorners(poly, Depth, p.truth(false))
 	}
 }
 
-// corners replaces the counters from axis outwards by whichever of their bounds may make poly least.
-func (p *planner) corners(poly sym.Poly, axis Axis) polys {
+// assumeAtCorners replaces the counters from axis outwards by whichever of their bounds may make poly
+// least, and requires that the result is at least 0, or that excused holds.
+func (p *planner) assumeAtCorners(poly sym.Poly, axis Axis, excused *ir.Expr) {
 	if axis < Row {
-		return polys{poly}
+		if c, isConst := poly.Constant(); isConst && c < 0 && excused == p.truth(false) {
+			p.refuse("a subscript may be out of range")
+		}
+		p.require(p.apply(ir.OrElse, excused, p.apply(ir.Ge, p.expr(poly), p.integer(0))))
+		return
 	}
 	counter := p.atom(p.counter(axis))
 	stride, _ := poly.DivideBy(counter)
 	slope, isConst := stride.Constant()
 	if isConst && slope == 0 {
-		return p.corners(poly, axis-1)
+		p.assumeAtCorners(poly, axis-1, excused)
+		return
 	}
-	var ends, corners polys
+	// A triangle may have an empty row, as j < i does, whose other end is out of range. So only the end that matters counts.
+	b, atLo, atHi := p.ranges[axis], excused, excused
+	if !isConst && slices.ContainsFunc(slices.Concat(b.lo, b.hi), func(bound sym.Poly) bool { return p.axesOf(p.expr(bound)) != 0 }) {
+		atLo = p.apply(ir.OrElse, excused, p.apply(ir.Lt, p.expr(stride), p.integer(0)))
+		atHi = p.apply(ir.OrElse, excused, p.apply(ir.Ge, p.expr(stride), p.integer(0)))
+	}
 	if !isConst || slope > 0 {
-		ends = append(ends, p.tightest(p.ranges[axis].lo, func(lo sym.Poly) sym.Poly { return poly.Replace(counter, lo) }))
+		p.assumeAtCorners(p.tightest(b.lo, func(lo sym.Poly) sym.Poly { return poly.Replace(counter, lo) }), axis-1, atLo)
 	}
 	if !isConst || slope < 0 {
-		ends = append(ends, p.tightest(p.ranges[axis].hi, func(hi sym.Poly) sym.Poly { return poly.Replace(counter, hi.Plus(-1)) }))
+		p.assumeAtCorners(p.tightest(b.hi, func(hi sym.Poly) sym.Poly { return poly.Replace(counter, hi.Plus(-1)) }), axis-1, atHi)
 	}
-	for _, end := range ends {
-		corners = append(corners, p.corners(end, axis-1)...)
-	}
-	return corners
 }
 
 // tightest returns what replaced makes of one of several bounds, any of which is valid. It

@@ -73,6 +73,10 @@ func (p *planner) plan() *Nest {
 			p.nest.Stores = append(p.nest.Stores, Store{v, value, p.mayKeep(v, value)})
 		}
 	}
+	alike := len(p.nest.Stores) > 1 && !slices.ContainsFunc(p.nest.Stores, func(s Store) bool { return s.Value != p.nest.Stores[0].Value })
+	for _, v := range p.nest.Views {
+		v.Echo = v.Echo && v.Written && alike
+	}
 	p.split()
 	return p.nest
 }

@@ -129,6 +129,9 @@ type View struct {
 	Written bool
 	// Early is set if the source reads it only before any store, so that it may be the very same as a written view.
 	Early bool
+	// Echo is set if the source only stores to it, after all its reads, the value that every other store has.
+	// It may then share a point's element with another written view, as d[j][i] does with d[i][j] on the diagonal.
+	Echo bool
 }
 
 // Moves reports whether v may depend on the counter of axis.

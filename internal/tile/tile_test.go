@@ -86,6 +86,26 @@ func TestPlans(t *testing.T) {
 	}
 }
 
+func TestPartialStores(t *testing.T) {
+	const term = "a[i*p+k] * b[k*n+j]"
+	for body, want := range map[string]bool{
+		"for k := range p { c[i*n+j] += " + term + " }":                                                                 false,
+		"s := 0.0; for k := range p { s += " + term + " }; if beta == 0 { c[i*n+j] = s } else { c[i*n+j] += beta * s }": false,
+		"c[i*n+j] = 0; for k := range i { c[i*n+j] += " + term + " }":                                                   false,
+		"for k := range i { c[i*n+j] += " + term + " }":                                                                 true,
+		"if j > i { continue }; for k := range p { c[i*n+j] += " + term + " }":                                          true,
+		"for k := range p { if x := " + term + "; x < c[i*n+j] { c[i*n+j] = x } }":                                      true,
+	} {
+		nests, refusal := tile.Plan(lowertest.Source(t, parameters+"for i := range m { for j := range n { "+body+" } }\n}"))
+		if refusal != nil {
+			t.Fatalf("%s: %s", body, refusal.Reason)
+		}
+		if got := nests[0].Stores[0].Partial; got != want {
+			t.Errorf("%s: Partial is %v", body, got)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const product = "for k := range p { s += a[i*p+k] * b[k*n+j] }"
 	for reason, loop := range map[string]string{

@@ -146,6 +146,10 @@ func (p *planner) read(place *ir.Expr) *ir.Expr {
 	case place.Kind().IsScalar() && (p.axesOf(place) != 0 || isResliced(place)):
 		v := p.view(place)
 		v.Early = v.Early && len(p.stores) == 0 && !p.inside[Depth]
+		v.Echo = false
+		for _, stored := range p.stores {
+			stored.Echo = false
+		}
 		return p.element(v)
 	case place.Kind() == ir.Array && p.axesOf(place) != 0:
 		return p.ref(&ir.Var{Name: "a copy of a row", Type: place.Type}) // a range may make one only for its length

@@ -76,7 +76,7 @@ func (p *planner) viewAt(at location) *View {
 	if p.views[key] != nil {
 		return p.views[key]
 	}
-	v := &View{Layout: at.layout, Base: at.base, Outer: p.affine(at.outer), Inner: p.affine(at.offset), Early: true}
+	v := &View{Layout: at.layout, Base: at.base, Outer: p.affine(at.outer), Inner: p.affine(at.offset), Early: true, Echo: true}
 	var moves axes
 	for axis := range Depth + 1 {
 		if v.Moves(axis) {

@@ -48,6 +48,8 @@ type View struct {
 	Width int
 	// Early is set if the nest reads the view only before any store, so that it may be the very same as one that it stores to.
 	Early bool
+	// Echo is set if the nest only stores to the view, last of all, what it stores to the others. At one point they may then be the same.
+	Echo bool
 }
 
 // Slice is a slice of any type.

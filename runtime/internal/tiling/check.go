@@ -118,15 +118,14 @@ func (v *view) run(i int) span {
 }
 
 func (j *Job) standsAlone(stored *view) bool {
-	j.runs = j.runs[:0]
-	if !stored.distinct || stored.Layout == tile.Flat && stored.runs > 1 && stored.first.len() > stored.step ||
-		stored.Layout == tile.Rows && !j.sortRuns(stored) {
+	if !j.isOneToOne(stored) {
 		return false
 	}
 	for i := range j.views {
 		other := &j.views[i]
 		copied := slices.ContainsFunc(j.buffers, func(b tile.Buffer) bool { return b.Load == i+1 || b.Store == i+1 })
-		if !copied || other == stored || other.Layout == tile.Counter || other.hull.within(stored.hull).empty() || other.Early && other.isSame(stored) || other.interleaves(stored) {
+		if !copied || other == stored || other.Layout == tile.Counter || other.hull.within(stored.hull).empty() ||
+			other.Early && other.isSame(stored) || other.interleaves(stored) || j.mirrors(stored, other) {
 			continue
 		}
 		if len(j.runs) == 0 {
@@ -140,6 +139,15 @@ func (j *Job) standsAlone(stored *view) bool {
 		}
 	}
 	return true
+}
+
+// isOneToOne reports whether each point has an element of v to itself. It may list the runs.
+func (j *Job) isOneToOne(v *view) bool {
+	j.runs = j.runs[:0]
+	if v.Layout == tile.Rows {
+		return v.distinct && j.sortRuns(v)
+	}
+	return v.distinct && (v.runs == 1 || v.first.len() <= v.step)
 }
 
 // sortRuns lists the runs of v, and reports whether they are apart.
