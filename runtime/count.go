@@ -22,6 +22,14 @@ func Count[T Integer](lo, hi T) int {
 	return int(n)
 }
 
+// CountThrough is Count for "i <= hi". It is also negative if the loop never ends. Unlike CountBy it is inlined, as a short inner loop needs.
+func CountThrough[T Integer](lo, hi T) int {
+	if hi+1 < hi {
+		return -1
+	}
+	return Count(lo, hi+1)
+}
+
 // Test is the comparison in a loop's condition.
 type Test int
 

@@ -79,6 +79,9 @@ func (r *renderer) countOf(c *counting) string {
 	if plan.CountsUp(h) {
 		return fmt.Sprintf("%s(%s, %s)", r.names.Runtime("Count"), r.source(h.Tested), r.source(h.Bound))
 	}
+	if plan.CountsThrough(h) {
+		return fmt.Sprintf("%s(%s, %s)", r.names.Runtime("CountThrough"), r.source(h.Tested), r.source(h.Bound))
+	}
 	test := map[token.Token]string{token.LSS: "Below", token.LEQ: "UpTo", token.GTR: "Above", token.GEQ: "DownTo", token.NEQ: "Until"}[h.Compare]
 	return fmt.Sprintf("%s(%s, %s, %s, %s, %s)", r.names.Runtime("CountBy"),
 		c.first[h.Index], r.source(h.Tested), r.names.Runtime(test), r.source(h.Bound), r.wide(c.steps[h.Index]))

@@ -14,7 +14,7 @@ import (
 
 // innerLoop returns the text of an inner loop, if this copy changes it.
 func (r *renderer) innerLoop(inner *plan.Inner) (text string, ok bool) {
-	if inner == nil || r.asWritten || r.task == "" && (inner.Kernel == nil || inner.IsTiled() || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
+	if inner == nil || r.asWritten || r.task == "" && (inner.Kernel == nil || len(inner.Lanes) > 0 || r.loop.Fused.Inside(inner.Header.Body)) {
 		return "", false
 	}
 	r = r.nested()
@@ -39,7 +39,12 @@ func (r *renderer) innerLoop(inner *plan.Inner) (text string, ok bool) {
 
 // kernelThenGo writes a whole loop, of which the kernel runs as much as it can.
 func (r *renderer) kernelThenGo(out *code, c *counting, label string) {
-	done := r.kernel(out, c, run{first: "0", count: c.count, guard: r.guard(c)})
+	var done string
+	if whole := (run{first: "0", count: c.count, guard: r.guard(c)}); c.IsTiled() && r.task != "" {
+		done = r.innerTiles(out, c, whole)
+	} else {
+		done = r.kernel(out, c, whole)
+	}
 	for _, induction := range c.Inductions {
 		out.when(done+" > 0", func() { out.line("%s = %s", r.variable(induction.Var), r.valueAt(c, induction.Var, done)) })
 	}
@@ -174,19 +179,8 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 	if r.task != "" {
 		long = fmt.Sprintf("%s.Long(%s, %d)", r.task, count, max(c.Kernel.MinTrips, 1))
 	}
-	if s := r.speller(c); c.PlainWork != nil {
-		if work := r.work(s, *c.PlainWork); len(s.Conditions) == 0 {
-			pays := fmt.Sprintf("%s*%s >= %d", r.float(count), work, plan.LeastWork)
-			if r.task != "" {
-				pays = fmt.Sprintf("(%s || %s.Long(1, 2))", pays, r.task)
-			}
-			long = allOf(long, pays)
-		}
-	}
+	long = allOf(long, r.pays(c, count, c.PlainWork, plan.LeastWork))
 	site := r.kernelSite(c, stretch, done, count)
-	if r.task != "" {
-		site.Call = r.task + ".Call()"
-	}
 	out.line("%s := 0", done)
 	out.when(allOf(long, stretch.guard), func() {
 		out.when(r.rowsApart(out, c), func() { out.add(r.kernels.Call(c.Kernel, site)) })
@@ -195,6 +189,22 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 		}
 	})
 	return done
+}
+
+// pays returns the condition that count iterations of the given work add up to least, or "" if that cannot be told.
+func (r *renderer) pays(c *counting, count string, each *plan.Estimate, least int) string {
+	if each == nil {
+		return ""
+	}
+	s := r.speller(c)
+	pays := fmt.Sprintf("%s*%s >= %d", r.float(count), r.work(s, *each), least)
+	switch {
+	case len(s.Conditions) > 0:
+		return ""
+	case r.task != "":
+		return fmt.Sprintf("(%s || %s.Long(1, 2))", pays, r.task)
+	}
+	return pays
 }
 
 func (r *renderer) kernelSite(c *counting, stretch run, done, count string) vector.Site {

@@ -121,7 +121,7 @@ func describe(l *plan.Loop) string {
 	}
 	vectorised := l.Kernel != nil && !l.Kernel.Scalar
 	for _, inner := range l.Inner {
-		vectorised = vectorised || inner.Kernel != nil
+		vectorised = vectorised || inner.Kernel != nil || inner.IsTiled()
 	}
 	if vectorised {
 		how += ", with vector instructions"

@@ -153,5 +153,10 @@ func (k *Kernel) breakEven() int {
 		return fewest
 	}
 	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))
-	return max(fewest, fixed/(k.instances[0].Usage().Work()+loopCost))
+	trips := max(fewest, fixed/(k.instances[0].Usage().Work()+loopCost))
+	if !k.instances[0].HasTail() { // Go runs what does not fill a step
+		const widestStep = 16
+		return max(trips, widestStep)
+	}
+	return trips
 }

@@ -121,13 +121,18 @@ const LeastWork = 600
 
 // weighRounds lets the call of c's kernel depend on the counts of the loops that it holds, if they are known beforehand.
 func (c *Counted) weighRounds() {
-	if !c.Kernel.HasLoops() {
-		return
+	if work := c.steadyWork(); c.Kernel.HasLoops() && work != nil && len(work.Inner) > 0 {
+		c.PlainWork = work
 	}
+}
+
+// steadyWork returns the work of an iteration in Go, if the counts of its inner loops are known before c starts.
+func (c *Counted) steadyWork() *Estimate {
 	alone := &Loop{Counted: *c}
-	if work := alone.estimate(c.Cost, false); !alone.Uneven && len(work.Inner) > 0 && c.isSteady(work) {
-		c.PlainWork = &work
+	if work := alone.estimate(c.Cost, false); !alone.Uneven && c.isSteady(work) {
+		return &work
 	}
+	return nil
 }
 
 // isSteady reports whether e is the same in all the iterations of c.

@@ -267,12 +267,18 @@ func (p *planner) collapse(l *Loop, analysed map[ast.Stmt]*Inner) {
 
 // CountsUp reports whether h is a range, or as plain as "i < n; i++", so that it cannot wrap around.
 func CountsUp(h *nest.Header) bool {
-	if h.Range != nil {
-		return true
-	}
+	return h.Range != nil || h.Compare == token.LSS && stepsByOne(h)
+}
+
+// CountsThrough reports whether h is as plain as "i <= n; i++".
+func CountsThrough(h *nest.Header) bool {
+	return h.Range == nil && h.Compare == token.LEQ && stepsByOne(h)
+}
+
+func stepsByOne(h *nest.Header) bool {
 	_, isBare := ast.Unparen(h.Tested).(*ast.Ident)
 	step := h.Step(h.Index)
-	return isBare && h.Compare == token.LSS && step.By == nil && !step.Down
+	return isBare && step.By == nil && !step.Down
 }
 
 // soleLoop returns the loop that ends body, if only simple declarations precede it.

@@ -19,7 +19,12 @@ type Tiles struct {
 	Nests []*tile.Nest
 	// Kernel runs the whole nest on the CPU, or none of it. It is nil if NoTiles says why.
 	Kernel *vector.Kernel
+	// Work, if set, is that of a row of an inner nest. Tiles are then tried only if it adds up to LeastTiledWork.
+	Work *Estimate
 }
+
+// LeastTiledWork is the operations below which the runtime is sure to decline a nest, which takes it as long as a small nest does.
+const LeastTiledWork = 100_000
 
 // planTiles gives c tiles, or the reason why it has none. It reports whether it has.
 func (p *planner) planTiles(c *Counted) bool {
@@ -92,8 +97,7 @@ func (p *planner) tileWithin(l *Loop, analysed map[ast.Stmt]*Inner) (found bool)
 			inner.Tiles, inner.NoTiles = nil, &lower.Refusal{Pos: stmt.Pos(), Reason: "it reads a fixed element, which may be in a row that it writes"}
 			return true
 		}
-		inner.Rows = nil
-		inner.Kernel, inner.PlainWork, l.Inner[stmt], found = inner.Tiles.Kernel, nil, inner, true
+		inner.Tiles.Work, l.Inner[stmt], found = inner.steadyWork(), inner, true
 		return false
 	})
 	return found

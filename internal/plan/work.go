@@ -51,7 +51,7 @@ func (l *Loop) estimate(cost *footprint.Cost, vectorised bool) Estimate {
 	l.Uneven = l.Uneven || cost.Opaque
 	for _, loop := range cost.Inner {
 		stmt, _ := loop.Loop.(ast.Stmt)
-		inner := l.estimate(loop, vectorised || l.Inner[stmt] != nil && l.Inner[stmt].Kernel != nil)
+		inner := l.estimate(loop, vectorised || l.Inner[stmt] != nil && (l.Inner[stmt].Kernel != nil || l.Inner[stmt].IsTiled()))
 		if inner.Trips = loop.Trips; loop.Opaque && loop.Trips == nil || !l.hasMiddle(loop.Trips) {
 			inner.Trips, l.Uneven = sym.Const(guessedTrips), true
 		}
