@@ -88,7 +88,7 @@ func minPlus(c, a, b []int32, n int) {
 //line minplus.go:16
 										goparCount_2 := gopar.Count(0, n)
 										goparDone_2 := 0
-										if goparTask.Long(goparCount_2, 8) {
+										if goparTask.Long(goparCount_2, 16) {
 											goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
 											goparTask.Vectorised(goparDone_2)
 										}
@@ -135,7 +135,7 @@ func minPlus(c, a, b []int32, n int) {
 //line minplus.go:16
 								goparCount_2 := gopar.Count(0, n)
 								goparDone_2 := 0
-								if goparCount_2 >= 8 {
+								if goparCount_2 >= 16 {
 									goparDone_2, best = goparMinPlusSIMD3(goparCount_2, a, b, i, n, 0, j, best)
 								}
 //line minplus.go:16

@@ -19,19 +19,41 @@ func goparSyrkSIMD1(count int, call *gopar.Call, a []float64, c []float64, i int
 		return 0
 	}
 	t := i * m
-	if !(t >= 0) {
+	t2 := t >= 0
+	if !t2 {
 		return 0
 	}
-	t2 := count * m
-	if !(t2+t-m >= 0) || !(len(a)-t-m >= 0) || !(len(a)-t2-t >= 0) || !(len(a)-m >= 0) {
+	t3 := count * m
+	t4 := t3+t-m >= 0
+	if !t4 {
 		return 0
 	}
-	t3 := i * n
-	if !(t3 >= 0) {
+	t5 := len(a)-t-m >= 0
+	if !t5 {
 		return 0
 	}
-	t4 := count * n
-	if !(t4+t3-n >= 0) || !(len(c)-t3-i-1 >= 0) || !(len(c)+n-t4-t3-count-i >= 0) || count < 2 {
+	t6 := len(a)-t3-t >= 0
+	if !t6 {
+		return 0
+	}
+	t7 := m >= 0
+	if !(t7 || t2) || !(t7 || t4) {
+		return 0
+	}
+	t8 := -1 * m
+	if !(t8 < 0 || len(a)-m >= 0) {
+		return 0
+	}
+	t9 := t8 >= 0
+	if !(t9 || t5) || !(t9 || t6) {
+		return 0
+	}
+	t10 := i * n
+	if !(t10 >= 0) {
+		return 0
+	}
+	t11 := count * n
+	if !(t11+t10-n >= 0) || !(len(c)-t10-i-1 >= 0) || !(len(c)+n-t11-t10-count-i >= 0) || count < 2 {
 		return 0
 	}
 	nest := goparTile.Nest{
@@ -41,7 +63,7 @@ func goparSyrkSIMD1(count int, call *gopar.Call, a []float64, c []float64, i int
 		Views: []goparTile.View{
 			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, m, 0, 1}, Base: goparTile.Of(a)},
 			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{0, 0, m, 1}, Base: goparTile.Of(a)},
-			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t3, n, 1, 0}, Base: goparTile.Of(c)},
+			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t10, n, 1, 0}, Base: goparTile.Of(c)},
 		},
 		Buffers: []goparTile.Buffer{
 			{Stage: goparTile.Left, Size: 8, Load: 1},
@@ -156,19 +178,41 @@ func goparSyrkFusedSIMD3(count int, call *gopar.Call, a []float64, c []float64, 
 		return 0
 	}
 	t := i * m
-	if !(t >= 0) {
+	t2 := t >= 0
+	if !t2 {
 		return 0
 	}
-	t2 := count * m
-	if !(t2+t-m >= 0) || !(len(a)-t-m >= 0) || !(len(a)-t2-t >= 0) || !(len(a)-m >= 0) {
+	t3 := count * m
+	t4 := t3+t-m >= 0
+	if !t4 {
 		return 0
 	}
-	t3 := i * n
-	if !(t3 >= 0) {
+	t5 := len(a)-t-m >= 0
+	if !t5 {
 		return 0
 	}
-	t4 := count * n
-	if !(t4+t3-n >= 0) || !(len(c)-t3-i-1 >= 0) || !(len(c)+n-t4-t3-count-i >= 0) || count < 2 {
+	t6 := len(a)-t3-t >= 0
+	if !t6 {
+		return 0
+	}
+	t7 := m >= 0
+	if !(t7 || t2) || !(t7 || t4) {
+		return 0
+	}
+	t8 := -1 * m
+	if !(t8 < 0 || len(a)-m >= 0) {
+		return 0
+	}
+	t9 := t8 >= 0
+	if !(t9 || t5) || !(t9 || t6) {
+		return 0
+	}
+	t10 := i * n
+	if !(t10 >= 0) {
+		return 0
+	}
+	t11 := count * n
+	if !(t11+t10-n >= 0) || !(len(c)-t10-i-1 >= 0) || !(len(c)+n-t11-t10-count-i >= 0) || count < 2 {
 		return 0
 	}
 	nest := goparTile.Nest{
@@ -178,7 +222,7 @@ func goparSyrkFusedSIMD3(count int, call *gopar.Call, a []float64, c []float64, 
 		Views: []goparTile.View{
 			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t, m, 0, 1}, Base: goparTile.Of(a)},
 			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{0, 0, m, 1}, Base: goparTile.Of(a)},
-			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t3, n, 1, 0}, Base: goparTile.Of(c)},
+			{Layout: goparTile.Flat, Size: 8, Inner: goparTile.Affine{t10, n, 1, 0}, Base: goparTile.Of(c)},
 		},
 		Buffers: []goparTile.Buffer{
 			{Stage: goparTile.Left, Size: 8, Load: 1},

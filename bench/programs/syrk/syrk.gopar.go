@@ -69,7 +69,7 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 //line syrk.go:12
 								j := 0
 //line syrk.go:12
-								goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+								goparCount := gopar.CountThrough(j, i)
 								goparDone := 0
 								if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
 									gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
@@ -106,7 +106,7 @@ func syrk(c, a []float64, n, m int, alpha, beta float64) {
 //line syrk.go:12
 						j := 0
 //line syrk.go:12
-						goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+						goparCount := gopar.CountThrough(j, i)
 						goparDone := 0
 						if goparCount >= 4 && float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
 							gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&
@@ -183,7 +183,7 @@ func syrkFused(c, a []float64, n, m int, alpha, beta float64) {
 //line syrk.go:26
 							j := 0
 //line syrk.go:26
-							goparCount := gopar.CountBy(j, j, gopar.UpTo, i, 1)
+							goparCount := gopar.CountThrough(j, i)
 							goparDone := 0
 							if goparTask.Long(goparCount, 4) && (float64(goparCount)*(19+float64(max(m, 0))*14) >= 600 || goparTask.Long(1, 2)) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
 								gopar.Apart(goparCount, gopar.Elements(c).At(i*n, 1), gopar.Elements(a).At(i*m, 0).Plus(1, m)) &&

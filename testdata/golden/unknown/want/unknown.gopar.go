@@ -31,7 +31,7 @@ func Permute(dst, src, to []int) {
 		// Runs on all workers, with vector instructions, unless it is short.
 //line unknown.go:17
 		goparN := len(src)
-		if gopar.Few(goparN, 15) {
+		if gopar.Few(goparN, 16) {
 //line unknown.go:17
 			for i, v := range src {
 				dst[to[i]] = v
@@ -55,7 +55,7 @@ func Permute(dst, src, to []int) {
 						dst := goparDstCell.Value
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
-						if goparTask.Long(goparHi-goparLo, 15) {
+						if goparTask.Long(goparHi-goparLo, 16) {
 							goparDone = goparPermuteSIMD1(goparHi-goparLo, goparRanged, to, dst, goparLo, goparLo)
 							goparTask.Vectorised(goparDone)
 						}
@@ -76,7 +76,7 @@ func Permute(dst, src, to []int) {
 				goparCall.End()
 			} else {
 				goparDone := 0
-				if goparN >= 15 {
+				if goparN >= 16 {
 					goparDone = goparPermuteSIMD1(goparN, src, to, dst, 0, 0)
 				}
 //line unknown.go:17
