@@ -1,8 +1,10 @@
 // What the CUDA peers share: flags, error checks, and the output that the Go programs give.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cinttypes>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -29,6 +31,35 @@ using Clock = std::chrono::steady_clock;
 
 inline void print_seconds_since(Clock::time_point start) {
 	fprintf(stderr, "seconds=%.6f\n", std::chrono::duration<double>(Clock::now() - start).count());
+}
+
+// report_times runs work once, and then reps times more. It prints the mean and the standard
+// deviation of the time that one of those takes, until the device is idle again.
+template <class Work> void report_times(int reps, Work work) {
+	double sum = 0, squares = 0;
+	for (int rep = 0; rep <= reps; rep++) {
+		auto start = Clock::now();
+		work();
+		CHECK(cudaDeviceSynchronize());
+		if (double seconds = std::chrono::duration<double>(Clock::now() - start).count(); rep > 0) {
+			sum += seconds;
+			squares += seconds * seconds;
+		}
+	}
+	double variance = (squares - sum * sum / reps) / std::max(reps - 1, 1);
+	fprintf(stderr, "mean=%.9f\ndeviation=%.9f\n", sum / reps, std::sqrt(std::max(variance, 0.0)));
+}
+
+// upload returns a copy on the device, which lasts as long as the program.
+template <class T> T *upload(const std::vector<T> &elements) {
+	T *copy;
+	CHECK(cudaMalloc(&copy, elements.size() * sizeof(T)));
+	CHECK(cudaMemcpy(copy, elements.data(), elements.size() * sizeof(T), cudaMemcpyHostToDevice));
+	return copy;
+}
+
+template <class T> void download(std::vector<T> &elements, const T *copy) {
+	CHECK(cudaMemcpy(elements.data(), copy, elements.size() * sizeof(T), cudaMemcpyDeviceToHost));
 }
 
 // print_checksum agrees with the Go package samples/checksum.

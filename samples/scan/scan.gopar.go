@@ -87,11 +87,6 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 		defer goparSession.Leave()
 	}
 	//par:region
-	if gopar.Devices && goparSession.Holds() {
-		goparSession.Read(gopar.Elements(x))
-		goparSession.Write(gopar.Elements(y).Between(0, len(x)-1))
-		goparSession.Write(gopar.Elements(times))
-	}
 //line scan.go:25
 	for rep := range times {
 		start := time.Now()
@@ -101,7 +96,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 			// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line scan.go:29
 			goparN := len(x)
-			if gopar.Few(goparN, 32) {
+			if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) {
 //line scan.go:29
 				for i, v := range x {
 					y[i] = sum
@@ -110,7 +105,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 			} else {
 				goparWork := float64(goparN) * 0.833
 				var goparCall *gopar.Call
-				if !gopar.Small(goparWork) || !gopar.Short(goparN) {
+				if !goparSession.Small(goparWork) || !gopar.Short(goparN) {
 					type goparLoop struct{}
 					goparCall = gopar.Start(goparLoop{}, "scan.go:29", goparN, goparWork)
 					if goparN > 0 {
@@ -118,7 +113,71 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 							gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1)))
 					}
 				}
-				if goparCall.Parallel() {
+				goparLaunched := false
+				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+					goparVariant, goparKernel := 0, gopar.Kernel{}
+					switch {
+					case gopar.KindOf[T]() == "float64":
+						goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparExclusiveKernel1Float64, OpenCL: goparOpenCLPrelude + goparExclusiveKernel1Float64, Name: "goparExclusiveLoop1Scan", Float64: true}
+					case gopar.KindOf[T]() == "int32":
+						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparExclusiveKernel1Int32, OpenCL: goparOpenCLPrelude + goparExclusiveKernel1Int32, Name: "goparExclusiveLoop1Scan"}
+					}
+					if goparVariant == 1 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							goparLaunch.Slice(gopar.Elements((x)))
+							gopar.Pass(goparLaunch, len((x)))
+							goparLaunch.Slice(gopar.Elements(y))
+							gopar.Pass(goparLaunch, len(y))
+							goparBounded := gopar.Modest(40, goparN)
+							goparLaunch.Reads(gopar.Elements((x)).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparInBounds := goparBounded && goparN <= len((x)) && goparN <= len(y)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparExclusiveLoop1General")
+							goparBlocks := goparLaunch.SpreadScan(gopar.ScanProgram{
+								Clear: "goparExclusiveLoop1Clear", Leaves: "goparExclusiveLoop1Leaves", Parents: "goparExclusiveLoop1Parents",
+								Tile: 3328, NodeSize: 16,
+							}, goparN)
+							goparSumResult := gopar.Total(goparLaunch, sum)
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							if goparLaunched {
+								sum = goparSumResult[0]
+							}
+						}
+					} else if goparVariant == 2 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							goparLaunch.Slice(gopar.Elements((x)))
+							gopar.Pass(goparLaunch, len((x)))
+							goparLaunch.Slice(gopar.Elements(y))
+							gopar.Pass(goparLaunch, len(y))
+							goparBounded := gopar.Modest(40, goparN)
+							goparLaunch.Reads(gopar.Elements((x)).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparInBounds := goparBounded && goparN <= len((x)) && goparN <= len(y)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparExclusiveLoop1General")
+							goparBlocks := goparLaunch.SpreadScan(gopar.ScanProgram{
+								Clear: "goparExclusiveLoop1Clear", Leaves: "goparExclusiveLoop1Leaves", Parents: "goparExclusiveLoop1Parents",
+								Tile: 5888, NodeSize: 8,
+							}, goparN)
+							goparSumResult := gopar.Total(goparLaunch, sum)
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							if goparLaunched {
+								sum = goparSumResult[0]
+							}
+						}
+					} else {
+						goparSession.Surrender()
+					}
+				}
+				if goparLaunched {
+					goparCall.End()
+				} else if goparCall.Parallel() {
 //line scan.go:30
 					goparSumCell := gopar.Scan(goparCall, sum, true)
 //line scan.go:29
@@ -133,7 +192,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 								goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity
 								goparLo, goparHi := goparTask.Lo, goparTask.Hi
 								goparDone := 0
-								if goparTask.Long(goparHi-goparLo, 7) {
+								if goparTask.Long(goparHi-goparLo, 16) {
 									goparDone, goparSumTotal, goparSumBase = goparExclusiveSIMD2(goparHi-goparLo, goparRanged, goparLo, goparSumTotal, goparSumBase)
 									goparTask.Vectorised(goparDone)
 								}
@@ -163,7 +222,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 							goparSumBase, goparSumTotal = goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity)
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
-							if goparTask.Long(goparHi-goparLo, 5) {
+							if goparTask.Long(goparHi-goparLo, 16) {
 								goparDone, goparSumTotal, goparSumBase = goparExclusiveSIMD3(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparSumTotal, goparSumBase)
 								goparTask.Vectorised(goparDone)
 							}
@@ -213,6 +272,9 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 				}
 			}
 		}
+		if gopar.Devices && goparSession.Holds() {
+			goparSession.Write(gopar.Elements(times).Between(rep, rep))
+		}
 //line scan.go:33
 		times[rep] = time.Since(start)
 	}
@@ -227,11 +289,6 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 		defer goparSession.Leave()
 	}
 	//par:region
-	if gopar.Devices && goparSession.Holds() {
-		goparSession.Read(gopar.Elements(x))
-		goparSession.Write(gopar.Elements(y).Between(0, len(x)-1))
-		goparSession.Write(gopar.Elements(times))
-	}
 //line scan.go:40
 	for rep := range times {
 		start := time.Now()
@@ -241,7 +298,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 			// Runs on all workers, with vector instructions, unless it is short or its iterations meet in x, y.
 //line scan.go:44
 			goparN := len(x)
-			if gopar.Few(goparN, 32) {
+			if gopar.Few(goparN, 32) && (!gopar.Devices || goparSession.Few(goparN, 32)) {
 //line scan.go:44
 				for i, v := range x {
 					sum += v
@@ -250,7 +307,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 			} else {
 				goparWork := float64(goparN) * 0.833
 				var goparCall *gopar.Call
-				if !gopar.Small(goparWork) || !gopar.Short(goparN) {
+				if !goparSession.Small(goparWork) || !gopar.Short(goparN) {
 					type goparLoop struct{}
 					goparCall = gopar.Start(goparLoop{}, "scan.go:44", goparN, goparWork)
 					if goparN > 0 {
@@ -258,7 +315,71 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 							gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1)))
 					}
 				}
-				if goparCall.Parallel() {
+				goparLaunched := false
+				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+					goparVariant, goparKernel := 0, gopar.Kernel{}
+					switch {
+					case gopar.KindOf[T]() == "float64":
+						goparVariant, goparKernel = 1, gopar.Kernel{CUDA: goparCUDAPrelude + goparInclusiveKernel2Float64, OpenCL: goparOpenCLPrelude + goparInclusiveKernel2Float64, Name: "goparInclusiveLoop2Scan", Float64: true}
+					case gopar.KindOf[T]() == "int32":
+						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparInclusiveKernel2Int32, OpenCL: goparOpenCLPrelude + goparInclusiveKernel2Int32, Name: "goparInclusiveLoop2Scan"}
+					}
+					if goparVariant == 1 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							goparLaunch.Slice(gopar.Elements((x)))
+							gopar.Pass(goparLaunch, len((x)))
+							goparLaunch.Slice(gopar.Elements(y))
+							gopar.Pass(goparLaunch, len(y))
+							goparBounded := gopar.Modest(40, goparN)
+							goparLaunch.Reads(gopar.Elements((x)).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparInBounds := goparBounded && goparN <= len((x)) && goparN <= len(y)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparInclusiveLoop2General")
+							goparBlocks := goparLaunch.SpreadScan(gopar.ScanProgram{
+								Clear: "goparInclusiveLoop2Clear", Leaves: "goparInclusiveLoop2Leaves", Parents: "goparInclusiveLoop2Parents",
+								Tile: 3328, NodeSize: 16,
+							}, goparN)
+							goparSumResult := gopar.Total(goparLaunch, sum)
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							if goparLaunched {
+								sum = goparSumResult[0]
+							}
+						}
+					} else if goparVariant == 2 {
+						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+							gopar.Pass(goparLaunch, goparN)
+							goparLaunch.Slice(gopar.Elements((x)))
+							gopar.Pass(goparLaunch, len((x)))
+							goparLaunch.Slice(gopar.Elements(y))
+							gopar.Pass(goparLaunch, len(y))
+							goparBounded := gopar.Modest(40, goparN)
+							goparLaunch.Reads(gopar.Elements((x)).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
+							goparInBounds := goparBounded && goparN <= len((x)) && goparN <= len(y)
+							goparLaunch.MayFail(!goparInBounds)
+							goparDisjoint := !goparLaunch.Overlaps()
+							goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparInclusiveLoop2General")
+							goparBlocks := goparLaunch.SpreadScan(gopar.ScanProgram{
+								Clear: "goparInclusiveLoop2Clear", Leaves: "goparInclusiveLoop2Leaves", Parents: "goparInclusiveLoop2Parents",
+								Tile: 5888, NodeSize: 8,
+							}, goparN)
+							goparSumResult := gopar.Total(goparLaunch, sum)
+							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							if goparLaunched {
+								sum = goparSumResult[0]
+							}
+						}
+					} else {
+						goparSession.Surrender()
+					}
+				}
+				if goparLaunched {
+					goparCall.End()
+				} else if goparCall.Parallel() {
 //line scan.go:45
 					goparSumCell := gopar.Scan(goparCall, sum, true)
 //line scan.go:44
@@ -273,7 +394,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 								goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity
 								goparLo, goparHi := goparTask.Lo, goparTask.Hi
 								goparDone := 0
-								if goparTask.Long(goparHi-goparLo, 7) {
+								if goparTask.Long(goparHi-goparLo, 16) {
 									goparDone, goparSumTotal, goparSumBase = goparInclusiveSIMD4(goparHi-goparLo, goparRanged, goparLo, goparSumTotal, goparSumBase)
 									goparTask.Vectorised(goparDone)
 								}
@@ -304,7 +425,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 							goparSumBase, goparSumTotal = goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity)
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
-							if goparTask.Long(goparHi-goparLo, 5) {
+							if goparTask.Long(goparHi-goparLo, 16) {
 								goparDone, goparSumTotal, goparSumBase = goparInclusiveSIMD5(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparSumTotal, goparSumBase)
 								goparTask.Vectorised(goparDone)
 							}
@@ -353,6 +474,9 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 					goparCall.End()
 				}
 			}
+		}
+		if gopar.Devices && goparSession.Holds() {
+			goparSession.Write(gopar.Elements(times).Between(rep, rep))
 		}
 //line scan.go:48
 		times[rep] = time.Since(start)
