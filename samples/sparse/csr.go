@@ -1,6 +1,9 @@
 package sparse
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // CSR is a matrix in compressed rows, the format that suits most matrices. Row
 // i has the entries k from Start[i] to before Start[i+1]: Val[k] in column
@@ -74,4 +77,24 @@ func (a *CSR) Check() error {
 
 func errOrder(row, col int) error {
 	return invalidf("entry (%d, %d) is out of order or repeated", row+1, col+1)
+}
+
+// SymmetryTolerance is the relative difference that an entry may have from its
+// mirror image, so that rounding in assembly does not make a matrix unsymmetric.
+const SymmetryTolerance = 1e-12
+
+// CheckSymmetric returns a [*NotSquareError] or a [*NotSymmetricError] unless a equals its transpose.
+func (a *CSR) CheckSymmetric() error {
+	if err := checkSystem(a, a.Rows); err != nil {
+		return err
+	}
+	for i := range a.Rows {
+		col, val := a.Row(i)
+		for k, j := range col {
+			if mirror := a.At(int(j), i); math.Abs(val[k]-mirror) > SymmetryTolerance*math.Abs(val[k]) {
+				return &NotSymmetricError{Row: i, Col: int(j), Value: val[k], Mirror: mirror}
+			}
+		}
+	}
+	return nil
 }

@@ -4,8 +4,350 @@
 
 package sparse
 
-// goparMulVecKernel1 runs the loop at operator.go:50.
-const goparMulVecKernel1 = `
+// goparBicgstabKernel1 runs the loop at bicgstab.go:54.
+const goparBicgstabKernel1 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 alpha_bits, \
+	u64 omega_bits, \
+	u64 beta_bits, \
+	GLOBAL u8 *APART next_buffer, i64 next_offset, u64 next_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL u8 *APART z_buffer, i64 z_offset, u64 z_len, \
+	GLOBAL u8 *APART r_buffer, i64 r_offset, u64 r_len, \
+	GLOBAL u8 *APART t_buffer, i64 t_offset, u64 t_len, \
+	GLOBAL u8 *APART p_buffer, i64 p_offset, u64 p_len, \
+	GLOBAL u8 *APART v_buffer, i64 v_offset, u64 v_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	alpha_bits, \
+	omega_bits, \
+	beta_bits, \
+	next_buffer, next_offset, next_len, \
+	x_buffer, x_offset, x_len, \
+	y_buffer, y_offset, y_len, \
+	z_buffer, z_offset, z_len, \
+	r_buffer, r_offset, r_len, \
+	t_buffer, t_offset, t_len, \
+	p_buffer, p_offset, p_len, \
+	v_buffer, v_offset, v_len, \
+	failed, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	f64 alpha_ = fromBitsF64((u64)alpha_bits);
+	f64 omega_ = fromBitsF64((u64)omega_bits);
+	f64 beta_ = fromBitsF64((u64)beta_bits);
+	SliceF64 next_ = {(GLOBAL f64 *)(next_buffer + next_offset), next_len, next_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	SliceF64 z_ = {(GLOBAL f64 *)(z_buffer + z_offset), z_len, z_len};
+	SliceF64 r_ = {(GLOBAL f64 *)(r_buffer + r_offset), r_len, r_len};
+	SliceF64 t_ = {(GLOBAL f64 *)(t_buffer + t_offset), t_len, t_len};
+	SliceF64 p_ = {(GLOBAL f64 *)(p_buffer + p_offset), p_len, p_len};
+	SliceF64 v_ = {(GLOBAL f64 *)(v_buffer + v_offset), v_len, v_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
+		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
+			if (reach != 0 && group + 96 < count0) {
+				#pragma unroll
+				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+					const u64 k0 = group + ahead;
+					u64 i_ = k0;
+					CHECK(i_ < x_.len)
+					CHECK(i_ < y_.len)
+					CHECK(i_ < z_.len)
+					CHECK(i_ < next_.len)
+					next_.at[i_] = x_.at[i_] + (alpha_ * y_.at[i_] + omega_ * z_.at[i_]);
+					CHECK(i_ < r_.len)
+					CHECK(i_ < t_.len)
+					r_.at[i_] = r_.at[i_] - omega_ * t_.at[i_];
+					CHECK(i_ < r_.len)
+					CHECK(i_ < p_.len)
+					CHECK(i_ < v_.len)
+					p_.at[i_] = r_.at[i_] + beta_ * (p_.at[i_] - omega_ * v_.at[i_]);
+				}
+			} else {
+				#pragma unroll 1
+				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
+					u64 i_ = k0;
+					CHECK(i_ < x_.len)
+					CHECK(i_ < y_.len)
+					CHECK(i_ < z_.len)
+					CHECK(i_ < next_.len)
+					next_.at[i_] = x_.at[i_] + (alpha_ * y_.at[i_] + omega_ * z_.at[i_]);
+					CHECK(i_ < r_.len)
+					CHECK(i_ < t_.len)
+					r_.at[i_] = r_.at[i_] - omega_ * t_.at[i_];
+					CHECK(i_ < r_.len)
+					CHECK(i_ < p_.len)
+					CHECK(i_ < v_.len)
+					p_.at[i_] = r_.at[i_] + beta_ * (p_.at[i_] - omega_ * v_.at[i_]);
+				}
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparBicgstabLoop1(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparBicgstabLoop1General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparProjectionKernel2 runs the loop at bicgstab.go:68.
+const goparProjectionKernel2 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART r_buffer, i64 r_offset, u64 r_len, \
+	GLOBAL u8 *APART t_buffer, i64 t_offset, u64 t_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *rt_terms, GLOBAL f64 *rt_runs, \
+	GLOBAL f64 *tt_terms, GLOBAL f64 *tt_runs
+#define ARGUMENTS \
+	count0, \
+	r_buffer, r_offset, r_len, \
+	t_buffer, t_offset, t_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	rt_terms, rt_runs, \
+	tt_terms, tt_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 r_ = {(GLOBAL f64 *)(r_buffer + r_offset), r_len, r_len};
+	SliceF64 t_ = {(GLOBAL f64 *)(t_buffer + t_offset), t_len, t_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 rt_lane = -0.0;
+		f64 tt_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			f64 term2_ = -0.0;
+			CHECK(i_ < r_.len)
+			CHECK(i_ < t_.len)
+			term_ = term_ + r_.at[i_] * t_.at[i_];
+			CHECK(i_ < t_.len)
+			term2_ = term2_ + t_.at[i_] * t_.at[i_];
+			rt_lane = rt_lane + term_;
+			tt_lane = tt_lane + term2_;
+		}
+		rt_terms[thread] = rt_lane;
+		tt_terms[thread] = tt_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparProjectionLoop2(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparProjectionLoop2General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparProjectionLoop2Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define rt_fold(x, y) ((x) + (y))
+	f64 rt_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) rt_lane = rt_fold(rt_lane, rt_terms[k]);
+	LANE_MEMORY(f64, rt_lane)
+	FOLD_LANES(rt_lane, rt_fold)
+	if (THREAD % 32 == 0 && begin < end) rt_runs[run] = rt_lane;
+	#define tt_fold(x, y) ((x) + (y))
+	f64 tt_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) tt_lane = tt_fold(tt_lane, tt_terms[k]);
+	LANE_MEMORY(f64, tt_lane)
+	FOLD_LANES(tt_lane, tt_fold)
+	if (THREAD % 32 == 0 && begin < end) tt_runs[run] = tt_lane;
+}
+`
+
+// goparMeasureStepKernel3 runs the loop at bicgstab.go:83.
+const goparMeasureStepKernel3 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 omega_bits, \
+	GLOBAL u8 *APART r_buffer, i64 r_offset, u64 r_len, \
+	GLOBAL u8 *APART t_buffer, i64 t_offset, u64 t_len, \
+	GLOBAL u8 *APART shadow_buffer, i64 shadow_offset, u64 shadow_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *rr_terms, GLOBAL f64 *rr_runs, \
+	GLOBAL f64 *rho_terms, GLOBAL f64 *rho_runs
+#define ARGUMENTS \
+	count0, \
+	omega_bits, \
+	r_buffer, r_offset, r_len, \
+	t_buffer, t_offset, t_len, \
+	shadow_buffer, shadow_offset, shadow_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	rr_terms, rr_runs, \
+	rho_terms, rho_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	f64 omega_ = fromBitsF64((u64)omega_bits);
+	SliceF64 r_ = {(GLOBAL f64 *)(r_buffer + r_offset), r_len, r_len};
+	SliceF64 t_ = {(GLOBAL f64 *)(t_buffer + t_offset), t_len, t_len};
+	SliceF64 shadow_ = {(GLOBAL f64 *)(shadow_buffer + shadow_offset), shadow_len, shadow_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 rr_lane = -0.0;
+		f64 rho_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			f64 term2_ = -0.0;
+			CHECK(i_ < r_.len)
+			CHECK(i_ < t_.len)
+			f64 next_ = r_.at[i_] - omega_ * t_.at[i_];
+			term_ = term_ + next_ * next_;
+			CHECK(i_ < shadow_.len)
+			term2_ = term2_ + next_ * shadow_.at[i_];
+			rr_lane = rr_lane + term_;
+			rho_lane = rho_lane + term2_;
+		}
+		rr_terms[thread] = rr_lane;
+		rho_terms[thread] = rho_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparMeasureStepLoop3(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMeasureStepLoop3General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMeasureStepLoop3Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define rr_fold(x, y) ((x) + (y))
+	f64 rr_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) rr_lane = rr_fold(rr_lane, rr_terms[k]);
+	LANE_MEMORY(f64, rr_lane)
+	FOLD_LANES(rr_lane, rr_fold)
+	if (THREAD % 32 == 0 && begin < end) rr_runs[run] = rr_lane;
+	#define rho_fold(x, y) ((x) + (y))
+	f64 rho_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) rho_lane = rho_fold(rho_lane, rho_terms[k]);
+	LANE_MEMORY(f64, rho_lane)
+	FOLD_LANES(rho_lane, rho_fold)
+	if (THREAD % 32 == 0 && begin < end) rho_runs[run] = rho_lane;
+}
+`
+
+// goparCgKernel4 runs the loop at cg.go:57.
+const goparCgKernel4 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 alpha_bits, \
+	u64 beta_bits, \
+	GLOBAL u8 *APART next_buffer, i64 next_offset, u64 next_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART p_buffer, i64 p_offset, u64 p_len, \
+	GLOBAL u8 *APART z_buffer, i64 z_offset, u64 z_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	alpha_bits, \
+	beta_bits, \
+	next_buffer, next_offset, next_len, \
+	x_buffer, x_offset, x_len, \
+	p_buffer, p_offset, p_len, \
+	z_buffer, z_offset, z_len, \
+	failed, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	f64 alpha_ = fromBitsF64((u64)alpha_bits);
+	f64 beta_ = fromBitsF64((u64)beta_bits);
+	SliceF64 next_ = {(GLOBAL f64 *)(next_buffer + next_offset), next_len, next_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceF64 p_ = {(GLOBAL f64 *)(p_buffer + p_offset), p_len, p_len};
+	SliceF64 z_ = {(GLOBAL f64 *)(z_buffer + z_offset), z_len, z_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
+		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
+			if (reach != 0 && group + 96 < count0) {
+				#pragma unroll
+				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+					const u64 k0 = group + ahead;
+					u64 i_ = k0;
+					CHECK(i_ < x_.len)
+					CHECK(i_ < p_.len)
+					CHECK(i_ < next_.len)
+					next_.at[i_] = x_.at[i_] + alpha_ * p_.at[i_];
+					CHECK(i_ < z_.len)
+					CHECK(i_ < p_.len)
+					p_.at[i_] = z_.at[i_] + beta_ * p_.at[i_];
+				}
+			} else {
+				#pragma unroll 1
+				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
+					u64 i_ = k0;
+					CHECK(i_ < x_.len)
+					CHECK(i_ < p_.len)
+					CHECK(i_ < next_.len)
+					next_.at[i_] = x_.at[i_] + alpha_ * p_.at[i_];
+					CHECK(i_ < z_.len)
+					CHECK(i_ < p_.len)
+					p_.at[i_] = z_.at[i_] + beta_ * p_.at[i_];
+				}
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparCgLoop4(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparCgLoop4General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparMulVecKernel5 runs the loop at operator.go:50.
+const goparMulVecKernel5 = `
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
 #define PARAMETERS(APART) \
@@ -58,17 +400,17 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop1(PARAMETERS(RESTRICT)) {
+KERNEL void goparMulVecLoop5(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMulVecLoop1General(PARAMETERS()) {
+KERNEL void goparMulVecLoop5General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparMulVecKernel2 runs the loop at product.go:17.
-const goparMulVecKernel2 = `
+// goparMulVecKernel6 runs the loop at product.go:17.
+const goparMulVecKernel6 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
@@ -120,13 +462,13 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop2(PARAMETERS()) {
+KERNEL void goparMulVecLoop6(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparMulVecKernel3 runs the loop at product.go:34.
-const goparMulVecKernel3 = `
+// goparMulVecKernel7 runs the loop at product.go:34.
+const goparMulVecKernel7 = `
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
 #define PARAMETERS(APART) \
@@ -169,17 +511,17 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop3(PARAMETERS(RESTRICT)) {
+KERNEL void goparMulVecLoop7(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMulVecLoop3General(PARAMETERS()) {
+KERNEL void goparMulVecLoop7General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparAddProductKernel4 runs the loop at product.go:45.
-const goparAddProductKernel4 = `
+// goparAddProductKernel8 runs the loop at product.go:45.
+const goparAddProductKernel8 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
@@ -251,13 +593,13 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparAddProductLoop4(PARAMETERS()) {
+KERNEL void goparAddProductLoop8(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparMulVecKernel5 runs the loop at product.go:65.
-const goparMulVecKernel5 = `
+// goparMulVecKernel9 runs the loop at product.go:65.
+const goparMulVecKernel9 = `
 typedef struct { GLOBAL u64 *at; u64 len, cap; } SliceU64;
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
@@ -316,13 +658,13 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop5(PARAMETERS()) {
+KERNEL void goparMulVecLoop9(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparMulVecKernel6 runs the loop at product.go:85.
-const goparMulVecKernel6 = `
+// goparMulVecKernel10 runs the loop at product.go:85.
+const goparMulVecKernel10 = `
 typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
@@ -379,13 +721,13 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop6(PARAMETERS()) {
+KERNEL void goparMulVecLoop10(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
 }
 `
 
-// goparMulVecKernel7 runs the loop at product.go:114.
-const goparMulVecKernel7 = `
+// goparMulVecKernel11 runs the loop at product.go:114.
+const goparMulVecKernel11 = `
 typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 
 #define PARAMETERS(APART) \
@@ -431,12 +773,540 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop7(PARAMETERS(RESTRICT)) {
+KERNEL void goparMulVecLoop11(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, false);
 }
 
-KERNEL void goparMulVecLoop7General(PARAMETERS()) {
+KERNEL void goparMulVecLoop11General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
+}
+`
+
+// goparAssignKernel12 runs the loop at vector.go:9.
+const goparAssignKernel12 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART to_buffer, i64 to_offset, u64 to_len, \
+	GLOBAL u8 *APART from_buffer, i64 from_offset, u64 from_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	to_buffer, to_offset, to_len, \
+	from_buffer, from_offset, from_len, \
+	failed, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 to_ = {(GLOBAL f64 *)(to_buffer + to_offset), to_len, to_len};
+	SliceF64 from_ = {(GLOBAL f64 *)(from_buffer + from_offset), from_len, from_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		// A whole warp takes 128 iterations at a time, so that each thread has four loads under way.
+		const u32 reach = !checked && threads0 % 32 == 0 ? 96 : 0;
+		for (u64 group = thread0 + thread0 / 32 * reach; group < count0; group += threads0 + threads0 / 32 * reach) {
+			if (reach != 0 && group + 96 < count0) {
+				#pragma unroll
+				for (u32 ahead = 0; ahead <= 96; ahead += 32) {
+					const u64 k0 = group + ahead;
+					u64 i_ = k0;
+					CHECK(i_ < from_.len)
+					CHECK(i_ < to_.len)
+					to_.at[i_] = from_.at[i_];
+				}
+			} else {
+				#pragma unroll 1
+				for (u64 k0 = group; k0 <= group + reach && k0 < count0; k0 += 32) {
+					u64 i_ = k0;
+					CHECK(i_ < from_.len)
+					CHECK(i_ < to_.len)
+					to_.at[i_] = from_.at[i_];
+				}
+			}
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparAssignLoop12(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparAssignLoop12General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparDotKernel13 runs the loop at vector.go:17.
+const goparDotKernel13 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *sum_terms, GLOBAL f64 *sum_runs
+#define ARGUMENTS \
+	count0, \
+	x_buffer, x_offset, x_len, \
+	y_buffer, y_offset, y_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	sum_terms, sum_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 sum_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			CHECK(i_ < x_.len)
+			CHECK(i_ < y_.len)
+			term_ = term_ + x_.at[i_] * y_.at[i_];
+			sum_lane = sum_lane + term_;
+		}
+		sum_terms[thread] = sum_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparDotLoop13(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparDotLoop13General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparDotLoop13Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define sum_fold(x, y) ((x) + (y))
+	f64 sum_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) sum_lane = sum_fold(sum_lane, sum_terms[k]);
+	LANE_MEMORY(f64, sum_lane)
+	FOLD_LANES(sum_lane, sum_fold)
+	if (THREAD % 32 == 0 && begin < end) sum_runs[run] = sum_lane;
+}
+`
+
+// goparSubtractScaledKernel14 runs the loop at vector.go:27.
+const goparSubtractScaledKernel14 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	u64 alpha_bits, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *yy_terms, GLOBAL f64 *yy_runs
+#define ARGUMENTS \
+	count0, \
+	alpha_bits, \
+	y_buffer, y_offset, y_len, \
+	x_buffer, x_offset, x_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	yy_terms, yy_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	f64 alpha_ = fromBitsF64((u64)alpha_bits);
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 yy_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			CHECK(i_ < y_.len)
+			CHECK(i_ < x_.len)
+			y_.at[i_] = y_.at[i_] - alpha_ * x_.at[i_];
+			CHECK(i_ < y_.len)
+			term_ = term_ + y_.at[i_] * y_.at[i_];
+			yy_lane = yy_lane + term_;
+		}
+		yy_terms[thread] = yy_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparSubtractScaledLoop14(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparSubtractScaledLoop14General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparSubtractScaledLoop14Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define yy_fold(x, y) ((x) + (y))
+	f64 yy_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) yy_lane = yy_fold(yy_lane, yy_terms[k]);
+	LANE_MEMORY(f64, yy_lane)
+	FOLD_LANES(yy_lane, yy_fold)
+	if (THREAD % 32 == 0 && begin < end) yy_runs[run] = yy_lane;
+}
+`
+
+// goparResidualKernel15 runs the loop at vector.go:39.
+const goparResidualKernel15 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART r_buffer, i64 r_offset, u64 r_len, \
+	GLOBAL u8 *APART b_buffer, i64 b_offset, u64 b_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *rr_terms, GLOBAL f64 *rr_runs
+#define ARGUMENTS \
+	count0, \
+	r_buffer, r_offset, r_len, \
+	b_buffer, b_offset, b_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	rr_terms, rr_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 r_ = {(GLOBAL f64 *)(r_buffer + r_offset), r_len, r_len};
+	SliceF64 b_ = {(GLOBAL f64 *)(b_buffer + b_offset), b_len, b_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 rr_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			CHECK(i_ < b_.len)
+			CHECK(i_ < r_.len)
+			r_.at[i_] = b_.at[i_] - r_.at[i_];
+			CHECK(i_ < r_.len)
+			term_ = term_ + r_.at[i_] * r_.at[i_];
+			rr_lane = rr_lane + term_;
+		}
+		rr_terms[thread] = rr_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparResidualLoop15(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparResidualLoop15General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparResidualLoop15Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define rr_fold(x, y) ((x) + (y))
+	f64 rr_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) rr_lane = rr_fold(rr_lane, rr_terms[k]);
+	LANE_MEMORY(f64, rr_lane)
+	FOLD_LANES(rr_lane, rr_fold)
+	if (THREAD % 32 == 0 && begin < end) rr_runs[run] = rr_lane;
+}
+`
+
+// goparMulVecDotKernel16 runs the loops at vector.go:63 and vector.go:71.
+const goparMulVecDotKernel16 = `
+typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART start_buffer, i64 start_offset, u64 start_len, \
+	GLOBAL u8 *APART val_buffer, i64 val_offset, u64 val_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART col_buffer, i64 col_offset, u64 col_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *xy_terms, GLOBAL f64 *xy_runs
+#define ARGUMENTS \
+	count0, \
+	start_buffer, start_offset, start_len, \
+	val_buffer, val_offset, val_len, \
+	x_buffer, x_offset, x_len, \
+	col_buffer, col_offset, col_len, \
+	y_buffer, y_offset, y_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	xy_terms, xy_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 xy_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			u64 i2_ = k0;
+			f64 sum_ = 0.0;
+			CHECK(i_ < start_.len)
+			u32 k_ = start_.at[i_];
+			for (; ; k_ = k_ + 1) {
+				CHECK(i_ + 1 < start_.len)
+				if (!((i32)k_ < (i32)start_.at[i_ + 1])) break;
+				CHECK((u64)(i32)k_ < val_.len)
+				CHECK((u64)(i32)k_ < col_.len)
+				CHECK((u64)(i32)col_.at[(u64)(i32)k_] < x_.len)
+				sum_ = sum_ + val_.at[(u64)(i32)k_] * x_.at[(u64)(i32)col_.at[(u64)(i32)k_]];
+			}
+			CHECK(i_ < y_.len)
+			y_.at[i_] = sum_;
+			f64 term_ = -0.0;
+			CHECK(i2_ < x_.len)
+			CHECK(i2_ < y_.len)
+			term_ = term_ + x_.at[i2_] * y_.at[i2_];
+			xy_lane = xy_lane + term_;
+		}
+		xy_terms[thread] = xy_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop16(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMulVecDotLoop16Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define xy_fold(x, y) ((x) + (y))
+	f64 xy_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) xy_lane = xy_fold(xy_lane, xy_terms[k]);
+	LANE_MEMORY(f64, xy_lane)
+	FOLD_LANES(xy_lane, xy_fold)
+	if (THREAD % 32 == 0 && begin < end) xy_runs[run] = xy_lane;
+}
+`
+
+// goparMulVecDotKernel17 runs the loop at vector.go:63.
+const goparMulVecDotKernel17 = `
+typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART start_buffer, i64 start_offset, u64 start_len, \
+	GLOBAL u8 *APART val_buffer, i64 val_offset, u64 val_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART col_buffer, i64 col_offset, u64 col_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0
+#define ARGUMENTS \
+	count0, \
+	start_buffer, start_offset, start_len, \
+	val_buffer, val_offset, val_len, \
+	x_buffer, x_offset, x_len, \
+	col_buffer, col_offset, col_len, \
+	y_buffer, y_offset, y_len, \
+	failed, \
+	threads0
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			f64 sum_ = 0.0;
+			CHECK(i_ < start_.len)
+			u32 k_ = start_.at[i_];
+			for (; ; k_ = k_ + 1) {
+				CHECK(i_ + 1 < start_.len)
+				if (!((i32)k_ < (i32)start_.at[i_ + 1])) break;
+				CHECK((u64)(i32)k_ < val_.len)
+				CHECK((u64)(i32)k_ < col_.len)
+				CHECK((u64)(i32)col_.at[(u64)(i32)k_] < x_.len)
+				sum_ = sum_ + val_.at[(u64)(i32)k_] * x_.at[(u64)(i32)col_.at[(u64)(i32)k_]];
+			}
+			CHECK(i_ < y_.len)
+			y_.at[i_] = sum_;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop17(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+`
+
+// goparMulVecDotKernel18 runs the loop at vector.go:71.
+const goparMulVecDotKernel18 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *xy_terms, GLOBAL f64 *xy_runs
+#define ARGUMENTS \
+	count0, \
+	x_buffer, x_offset, x_len, \
+	y_buffer, y_offset, y_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	xy_terms, xy_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 xy_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			CHECK(i_ < x_.len)
+			CHECK(i_ < y_.len)
+			term_ = term_ + x_.at[i_] * y_.at[i_];
+			xy_lane = xy_lane + term_;
+		}
+		xy_terms[thread] = xy_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop18(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMulVecDotLoop18General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMulVecDotLoop18Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define xy_fold(x, y) ((x) + (y))
+	f64 xy_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) xy_lane = xy_fold(xy_lane, xy_terms[k]);
+	LANE_MEMORY(f64, xy_lane)
+	FOLD_LANES(xy_lane, xy_fold)
+	if (THREAD % 32 == 0 && begin < end) xy_runs[run] = xy_lane;
+}
+`
+
+// goparMulVecDotKernel19 runs the loop at vector.go:82.
+const goparMulVecDotKernel19 = `
+typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
+
+#define PARAMETERS(APART) \
+	u64 count0, \
+	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
+	GLOBAL u8 *APART inverse_buffer, i64 inverse_offset, u64 inverse_len, \
+	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
+	GLOBAL i64 *failed, \
+	u64 threads0, \
+	u64 stretch, \
+	u64 terms, u64 runLength, \
+	GLOBAL f64 *xy_terms, GLOBAL f64 *xy_runs
+#define ARGUMENTS \
+	count0, \
+	y_buffer, y_offset, y_len, \
+	inverse_buffer, inverse_offset, inverse_len, \
+	x_buffer, x_offset, x_len, \
+	failed, \
+	threads0, \
+	stretch, \
+	terms, runLength, \
+	xy_terms, xy_runs
+
+DEVICE void iterations(PARAMETERS(), const bool checked) {
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	SliceF64 inverse_ = {(GLOBAL f64 *)(inverse_buffer + inverse_offset), inverse_len, inverse_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	const u32 thread = BLOCK * BLOCK_SIZE + THREAD;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 xy_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			f64 term_ = -0.0;
+			CHECK(i_ < inverse_.len)
+			CHECK(i_ < x_.len)
+			CHECK(i_ < y_.len)
+			y_.at[i_] = inverse_.at[i_] * x_.at[i_];
+			CHECK(i_ < x_.len)
+			CHECK(i_ < y_.len)
+			term_ = term_ + x_.at[i_] * y_.at[i_];
+			xy_lane = xy_lane + term_;
+		}
+		xy_terms[thread] = xy_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop19(PARAMETERS(RESTRICT)) {
+	iterations(ARGUMENTS, false);
+}
+
+KERNEL void goparMulVecDotLoop19General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMulVecDotLoop19Fold(PARAMETERS()) {
+	const u64 run = ((u64)BLOCK * BLOCK_SIZE + THREAD) / 32, begin = run * runLength, end = minU64(begin + runLength, terms);
+	#define xy_fold(x, y) ((x) + (y))
+	f64 xy_lane = -0.0;
+	for (u64 k = begin + THREAD % 32; k < end; k += 32) xy_lane = xy_fold(xy_lane, xy_terms[k]);
+	LANE_MEMORY(f64, xy_lane)
+	FOLD_LANES(xy_lane, xy_fold)
+	if (THREAD % 32 == 0 && begin < end) xy_runs[run] = xy_lane;
 }
 `
 
@@ -451,6 +1321,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define ALIGNED __align__(16)
 #define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
+#define GLOBAL_BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define THREADS blockDim.x
@@ -506,6 +1377,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define ALIGNED __attribute__((aligned(16)))
 #define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define THREADS ((u32)get_local_size(0))

@@ -114,7 +114,7 @@ func (d *Diagonal) MulVec(y, x []float64) {
 			goparLaunched := false
 			if gopar.Devices {
 				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel1, OpenCL: goparOpenCLPrelude + goparMulVecKernel1, Name: "goparMulVecLoop1", Float64: true}
+				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel5, OpenCL: goparOpenCLPrelude + goparMulVecKernel5, Name: "goparMulVecLoop5", Float64: true}
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 					gopar.Pass(goparLaunch, goparN)
 					goparLaunch.Slice(gopar.Elements(y))
@@ -130,7 +130,7 @@ func (d *Diagonal) MulVec(y, x []float64) {
 					goparInBounds := goparBounded && goparN <= len(inverse) && goparN <= len(x) && goparN <= len(y)
 					goparLaunch.MayFail(!goparInBounds)
 					goparDisjoint := !goparLaunch.Overlaps()
-					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop1General")
+					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop5General")
 					goparBlocks := goparLaunch.Spread(goparN)
 					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 				}
@@ -149,7 +149,7 @@ func (d *Diagonal) MulVec(y, x []float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 14) {
-							goparDone = goparMulVecSIMD1(goparHi-goparLo, inverse, x, y, goparLo)
+							goparDone = goparMulVecSIMD5(goparHi-goparLo, inverse, x, y, goparLo)
 							goparTask.Vectorised(goparDone)
 						}
 //line operator.go:50
@@ -173,7 +173,7 @@ func (d *Diagonal) MulVec(y, x []float64) {
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(inverse).At(0, 1))) &&
 					(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1))) {
-					goparDone = goparMulVecSIMD1(goparN, inverse, x, y, 0)
+					goparDone = goparMulVecSIMD5(goparN, inverse, x, y, 0)
 				}
 //line operator.go:50
 				for goparK := goparDone; goparK < goparN; goparK++ {

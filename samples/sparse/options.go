@@ -76,3 +76,23 @@ func checkSystem(a Operator, lenB int) error {
 	}
 	return nil
 }
+
+func checkProblem(a Operator, b []float64, options Options) error {
+	if err := checkSystem(a, len(b)); err != nil {
+		return err
+	}
+	if m := options.Preconditioner; m != nil {
+		if rows, cols := m.Dims(); rows != len(b) || cols != len(b) {
+			return invalidf("the preconditioner is %d × %d, but the matrix has %d rows", rows, cols, len(b))
+		}
+	}
+	if !finite(options.Tolerance) || options.Tolerance < 0 || options.MaxIterations < 0 {
+		return invalidf("the tolerance %g and the cap %d must be finite and not negative", options.Tolerance, options.MaxIterations)
+	}
+	for i, v := range b {
+		if !finite(v) {
+			return invalidf("row %d of the right side is %g", i+1, v)
+		}
+	}
+	return nil
+}

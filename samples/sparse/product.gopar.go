@@ -47,7 +47,7 @@ func (a *CSR) MulVec(y, x []float64) {
 		goparLaunched := false
 		if gopar.Devices {
 			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel2, OpenCL: goparOpenCLPrelude + goparMulVecKernel2, Name: "goparMulVecLoop2", Float64: true}
+			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel6, OpenCL: goparOpenCLPrelude + goparMulVecKernel6, Name: "goparMulVecLoop6", Float64: true}
 			if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 				gopar.Pass(goparLaunch, goparN)
 				goparLaunch.Slice(gopar.Elements(start))
@@ -90,7 +90,7 @@ func (a *CSR) MulVec(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) {
-						goparDone = goparMulVecSIMD2(goparHi-goparLo, start, val, x, col, y, goparLo)
+						goparDone = goparMulVecSIMD6(goparHi-goparLo, start, val, x, col, y, goparLo)
 					}
 //line product.go:17
 					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
@@ -117,7 +117,7 @@ func (a *CSR) MulVec(y, x []float64) {
 				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
-				goparDone = goparMulVecSIMD2(goparN, start, val, x, col, y, 0)
+				goparDone = goparMulVecSIMD6(goparN, start, val, x, col, y, 0)
 			}
 //line product.go:17
 			for goparK := goparDone; goparK < goparN; goparK++ {
@@ -169,7 +169,7 @@ func (a *COO) MulVec(y, x []float64) {
 			goparLaunched := false
 			if gopar.Devices {
 				// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel3, OpenCL: goparOpenCLPrelude + goparMulVecKernel3, Name: "goparMulVecLoop3", Float64: true}
+				goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel7, OpenCL: goparOpenCLPrelude + goparMulVecKernel7, Name: "goparMulVecLoop7", Float64: true}
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 					gopar.Pass(goparLaunch, goparN)
 					goparLaunch.Slice(gopar.Elements(y))
@@ -179,7 +179,7 @@ func (a *COO) MulVec(y, x []float64) {
 					goparInBounds := goparBounded && goparN <= len(y)
 					goparLaunch.MayFail(!goparInBounds)
 					goparDisjoint := !goparLaunch.Overlaps()
-					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop3General")
+					goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop7General")
 					goparBlocks := goparLaunch.Spread(goparN)
 					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 				}
@@ -194,7 +194,7 @@ func (a *COO) MulVec(y, x []float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 25) {
-							goparDone = goparMulVecSIMD3(goparHi-goparLo, y, goparLo)
+							goparDone = goparMulVecSIMD7(goparHi-goparLo, y, goparLo)
 							goparTask.Vectorised(goparDone)
 						}
 //line product.go:34
@@ -215,7 +215,7 @@ func (a *COO) MulVec(y, x []float64) {
 			} else {
 				goparDone := 0
 				if goparN >= 25 {
-					goparDone = goparMulVecSIMD3(goparN, y, 0)
+					goparDone = goparMulVecSIMD7(goparN, y, 0)
 				}
 //line product.go:34
 				for goparK := goparDone; goparK < goparN; goparK++ {
@@ -261,7 +261,7 @@ func (a *COO) addProduct(y, x []float64) {
 		goparLaunched := false
 		if gopar.Devices {
 			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparAddProductKernel4, OpenCL: goparOpenCLPrelude + goparAddProductKernel4, Name: "goparAddProductLoop4", Float64: true}
+			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparAddProductKernel8, OpenCL: goparOpenCLPrelude + goparAddProductKernel8, Name: "goparAddProductLoop8", Float64: true}
 			if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 				gopar.Pass(goparLaunch, goparN)
 				gopar.Pass(goparLaunch, len(row))
@@ -311,7 +311,7 @@ func (a *COO) addProduct(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) {
-						goparDone = goparAddProductSIMD4(goparHi-goparLo, goparRanged, row, y, x, col, val, goparLo, goparLo)
+						goparDone = goparAddProductSIMD8(goparHi-goparLo, goparRanged, row, y, x, col, val, goparLo, goparLo)
 						goparTask.Vectorised(goparDone)
 					}
 //line product.go:45
@@ -338,7 +338,7 @@ func (a *COO) addProduct(y, x []float64) {
 		} else {
 			goparDone := 0
 			if goparN >= 4 {
-				goparDone = goparAddProductSIMD4(goparN, row, row, y, x, col, val, 0, 0)
+				goparDone = goparAddProductSIMD8(goparN, row, row, y, x, col, val, 0, 0)
 			}
 //line product.go:45
 			for goparK := goparDone; goparK < goparN; goparK++ {
@@ -394,7 +394,7 @@ func (a *DIA) MulVec(y, x []float64) {
 		goparLaunched := false
 		if gopar.Devices {
 			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel5, OpenCL: goparOpenCLPrelude + goparMulVecKernel5, Name: "goparMulVecLoop5", Float64: true}
+			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel9, OpenCL: goparOpenCLPrelude + goparMulVecKernel9, Name: "goparMulVecLoop9", Float64: true}
 			if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 				gopar.Pass(goparLaunch, goparN)
 				gopar.Pass(goparLaunch, len(offset))
@@ -437,7 +437,7 @@ func (a *DIA) MulVec(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(len(offset))*16) >= 600 || goparTask.Long(1, 2)) {
-						goparDone = goparMulVecSIMD5(goparHi-goparLo, y, offset, val, x, goparLo, rows)
+						goparDone = goparMulVecSIMD9(goparHi-goparLo, y, offset, val, x, goparLo, rows)
 						goparTask.Vectorised(goparDone)
 					}
 //line product.go:65
@@ -467,7 +467,7 @@ func (a *DIA) MulVec(y, x []float64) {
 				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, len(offset)))) &&
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).All())) {
-				goparDone = goparMulVecSIMD5(goparN, y, offset, val, x, 0, rows)
+				goparDone = goparMulVecSIMD9(goparN, y, offset, val, x, 0, rows)
 			}
 //line product.go:65
 			for goparK := goparDone; goparK < goparN; goparK++ {
@@ -523,7 +523,7 @@ func (a *ELL) MulVec(y, x []float64) {
 		goparLaunched := false
 		if gopar.Devices {
 			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel6, OpenCL: goparOpenCLPrelude + goparMulVecKernel6, Name: "goparMulVecLoop6", Float64: true}
+			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel10, OpenCL: goparOpenCLPrelude + goparMulVecKernel10, Name: "goparMulVecLoop10", Float64: true}
 			if Padding == -1 {
 				if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 					gopar.Pass(goparLaunch, goparN)
@@ -572,7 +572,7 @@ func (a *ELL) MulVec(y, x []float64) {
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(max(width, 0))*16) >= 600 || goparTask.Long(1, 2)) {
 						if Padding == -1 {
-							goparDone = goparMulVecSIMD6(goparHi-goparLo, x, y, col, val, goparLo, width, rows)
+							goparDone = goparMulVecSIMD10(goparHi-goparLo, x, y, col, val, goparLo, width, rows)
 						}
 						goparTask.Vectorised(goparDone)
 					}
@@ -604,7 +604,7 @@ func (a *ELL) MulVec(y, x []float64) {
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 				if Padding == -1 {
-					goparDone = goparMulVecSIMD6(goparN, x, y, col, val, 0, width, rows)
+					goparDone = goparMulVecSIMD10(goparN, x, y, col, val, 0, width, rows)
 				}
 			}
 //line product.go:85
@@ -684,7 +684,7 @@ func (a *Dense) MulVec(y, x []float64) {
 		goparLaunched := false
 		if gopar.Devices {
 			// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel7, OpenCL: goparOpenCLPrelude + goparMulVecKernel7, Name: "goparMulVecLoop7", Float64: true}
+			goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecKernel11, OpenCL: goparOpenCLPrelude + goparMulVecKernel11, Name: "goparMulVecLoop11", Float64: true}
 			if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 				gopar.Pass(goparLaunch, goparN)
 				gopar.Pass(goparLaunch, cols)
@@ -701,7 +701,7 @@ func (a *Dense) MulVec(y, x []float64) {
 				goparInBounds := goparBounded && goparN*cols <= len(val) && cols <= len(x) && goparN <= len(y)
 				goparLaunch.MayFail(!goparInBounds)
 				goparDisjoint := !goparLaunch.Overlaps()
-				goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop7General")
+				goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop11General")
 				goparBlocks := goparLaunch.Spread(goparN)
 				goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 			}
@@ -722,7 +722,7 @@ func (a *Dense) MulVec(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(max(cols, 0))*10) >= 600 || goparTask.Long(1, 2)) {
-						goparDone = goparMulVecSIMD7(goparHi-goparLo, y, val, x, goparLo, cols)
+						goparDone = goparMulVecSIMD11(goparHi-goparLo, y, val, x, goparLo, cols)
 						goparTask.Vectorised(goparDone)
 					}
 //line product.go:114
@@ -750,7 +750,7 @@ func (a *Dense) MulVec(y, x []float64) {
 				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, cols).Plus(1, cols))) &&
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, cols))) {
-				goparDone = goparMulVecSIMD7(goparN, y, val, x, 0, cols)
+				goparDone = goparMulVecSIMD11(goparN, y, val, x, 0, cols)
 			}
 //line product.go:114
 			for goparK := goparDone; goparK < goparN; goparK++ {

@@ -10,8 +10,168 @@ import (
 	goparSIMD "github.com/gopar/gopar/runtime/simd"
 )
 
-// goparMulVecSIMD1 runs up to count iterations of the loop at operator.go:50, and returns how many it ran.
-func goparMulVecSIMD1(count int, inverse []float64, x []float64, y []float64, i int) int {
+// goparBicgstabSIMD1 runs up to count iterations of the loop at bicgstab.go:54, and returns how many it ran.
+func goparBicgstabSIMD1(count int, x []float64, y []float64, z []float64, next []float64, r []float64, t []float64, p []float64, v []float64, i int, alpha float64, omega float64, beta float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(next)) || uint(i) >= uint(len(x)) || uint(i) >= uint(len(y)) || uint(i) >= uint(len(z)) || uint(i) >= uint(len(r)) || uint(i) >= uint(len(t)) || uint(i) >= uint(len(p)) || uint(i) >= uint(len(v)) {
+		return 0
+	}
+	count = min(count, len(next)-i)
+	count = min(count, len(x)-i)
+	count = min(count, len(y)-i)
+	count = min(count, len(z)-i)
+	count = min(count, len(r)-i)
+	count = min(count, len(t)-i)
+	count = min(count, len(p)-i)
+	count = min(count, len(v)-i)
+	if count < 2 {
+		return 0
+	}
+	p2 := &x[i]
+	p3 := &y[i]
+	p4 := &z[i]
+	p5 := &next[i]
+	p6 := &r[i]
+	p7 := &t[i]
+	p8 := &p[i]
+	p9 := &v[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p5))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
+		if level == goparSIMD.AVX512 {
+			done = goparBicgstabSIMD1AVX512(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), alpha, omega, beta)
+		} else {
+			done = goparBicgstabSIMD1AVX2(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), goparUnsafe.Pointer(p8), goparUnsafe.Pointer(p9), alpha, omega, beta)
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparBicgstabSIMD1AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, p7 goparUnsafe.Pointer, x0 float64, x1 float64, x2 float64) int
+
+//go:noescape
+func goparBicgstabSIMD1AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, p7 goparUnsafe.Pointer, x0 float64, x1 float64, x2 float64) int
+
+// goparProjectionSIMD2 runs up to count iterations of the loop at bicgstab.go:68, and returns how many it ran.
+func goparProjectionSIMD2(count int, r []float64, t []float64, i int, lanes *[32]float64, lanes2 *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(r)) || uint(i) >= uint(len(t)) {
+		return 0
+	}
+	count = min(count, len(r)-i)
+	count = min(count, len(t)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &r[i]
+	p2 := &t[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparProjectionSIMD2AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), goparUnsafe.Pointer(lanes2))
+		} else {
+			done = goparProjectionSIMD2AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), goparUnsafe.Pointer(lanes2))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparProjectionSIMD2AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparProjectionSIMD2AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+
+// goparMeasureStepSIMD3 runs up to count iterations of the loop at bicgstab.go:83, and returns how many it ran.
+func goparMeasureStepSIMD3(count int, r []float64, t []float64, shadow []float64, i int, omega float64, lanes *[32]float64, lanes2 *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(r)) || uint(i) >= uint(len(t)) || uint(i) >= uint(len(shadow)) {
+		return 0
+	}
+	count = min(count, len(r)-i)
+	count = min(count, len(t)-i)
+	count = min(count, len(shadow)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &r[i]
+	p2 := &t[i]
+	p3 := &shadow[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparMeasureStepSIMD3AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes), goparUnsafe.Pointer(lanes2), omega)
+		} else {
+			done = goparMeasureStepSIMD3AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes), goparUnsafe.Pointer(lanes2), omega)
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparMeasureStepSIMD3AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, x0 float64) int
+
+//go:noescape
+func goparMeasureStepSIMD3AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, x0 float64) int
+
+// goparCgSIMD4 runs up to count iterations of the loop at cg.go:57, and returns how many it ran.
+func goparCgSIMD4(count int, x []float64, p []float64, next []float64, z []float64, i int, alpha float64, beta float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(next)) || uint(i) >= uint(len(x)) || uint(i) >= uint(len(p)) || uint(i) >= uint(len(z)) {
+		return 0
+	}
+	count = min(count, len(next)-i)
+	count = min(count, len(x)-i)
+	count = min(count, len(p)-i)
+	count = min(count, len(z)-i)
+	if count < 2 {
+		return 0
+	}
+	p2 := &x[i]
+	p3 := &p[i]
+	p4 := &next[i]
+	p5 := &z[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p4))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
+		if level == goparSIMD.AVX512 {
+			done = goparCgSIMD4AVX512(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), alpha, beta)
+		} else {
+			done = goparCgSIMD4AVX2(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), alpha, beta)
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparCgSIMD4AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 float64, x1 float64) int
+
+//go:noescape
+func goparCgSIMD4AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 float64, x1 float64) int
+
+// goparMulVecSIMD5 runs up to count iterations of the loop at operator.go:50, and returns how many it ran.
+func goparMulVecSIMD5(count int, inverse []float64, x []float64, y []float64, i int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -35,22 +195,22 @@ func goparMulVecSIMD1(count int, inverse []float64, x []float64, y []float64, i 
 			end = head
 		}
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD1AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3))
+			done = goparMulVecSIMD5AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3))
 		} else {
-			done = goparMulVecSIMD1AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3))
+			done = goparMulVecSIMD5AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparMulVecSIMD1AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparMulVecSIMD5AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparMulVecSIMD1AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparMulVecSIMD5AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
-// goparMulVecSIMD2 runs up to count iterations of the loop at product.go:17, and returns how many it ran.
-func goparMulVecSIMD2(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+// goparMulVecSIMD6 runs up to count iterations of the loop at product.go:17, and returns how many it ran.
+func goparMulVecSIMD6(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
 	if uint(i) >= uint(len(start)) || uint(i+1) >= uint(len(start)) || uint(i) >= uint(len(y)) {
 		return 0
 	}
@@ -65,45 +225,61 @@ func goparMulVecSIMD2(count int, start []int32, val []float64, x []float64, col 
 	xData := goparUnsafe.Pointer(goparUnsafe.SliceData(x))
 	colData := goparUnsafe.Pointer(goparUnsafe.SliceData(col))
 	yData := goparUnsafe.Pointer(goparUnsafe.SliceData(y))
-	shortest := min(len(val), len(col))
-	for done := 0; done < count; done++ {
-		i2 := i + done
+	length := min(len(x), int(2147483647))
+	length2 := min(min(len(val), len(col)), int(2147483647))
+	for counter, end := i, i+count; counter != end; counter++ {
+		i2 := counter
 		element := *(*int32)(goparUnsafe.Add(startData, i2*4))
 		element2 := *(*int32)(goparUnsafe.Add(startData, (i2+1)*4))
 		element3 := *(*float64)(goparUnsafe.Add(yData, i2*8))
 		sum := float64(0)
 		k := element
-		end2 := int(element2)
-		k2 := int(k)
-		if uint(end2) > uint(shortest) {
-			return done
+		end2 := int(uint32(element2))
+		k2 := int(uint32(k))
+		if uint(end2) > uint(length2) {
+			return counter - i
 		}
 		if uint(k2) > uint(end2) {
-			return done
+			return counter - i
 		}
-		last := end2 - 1
-		for k2 < last {
+		for k2+3 < end2 {
 			{
-				at := int(*(*int32)(goparUnsafe.Add(colData, k2*4)))
-				if uint(at) >= uint(len(x)) {
-					return done
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
 				}
 				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 				k2 = k2 + 1
 			}
 			{
-				at := int(*(*int32)(goparUnsafe.Add(colData, k2*4)))
-				if uint(at) >= uint(len(x)) {
-					return done
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
 				}
 				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 				k2 = k2 + 1
 			}
 		}
-		if k2 < end2 {
-			at := int(*(*int32)(goparUnsafe.Add(colData, k2*4)))
-			if uint(at) >= uint(len(x)) {
-				return done
+		for k2 < end2 {
+			at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+			if uint(at) >= uint(length) {
+				return counter - i
 			}
 			sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
 			k2 = k2 + 1
@@ -114,8 +290,8 @@ func goparMulVecSIMD2(count int, start []int32, val []float64, x []float64, col 
 	return count
 }
 
-// goparMulVecSIMD3 runs up to count iterations of the loop at product.go:34, and returns how many it ran.
-func goparMulVecSIMD3(count int, y []float64, i int) int {
+// goparMulVecSIMD7 runs up to count iterations of the loop at product.go:34, and returns how many it ran.
+func goparMulVecSIMD7(count int, y []float64, i int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -135,22 +311,22 @@ func goparMulVecSIMD3(count int, y []float64, i int) int {
 			end = head
 		}
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD3AVX512(done, end, goparUnsafe.Pointer(p))
+			done = goparMulVecSIMD7AVX512(done, end, goparUnsafe.Pointer(p))
 		} else {
-			done = goparMulVecSIMD3AVX2(done, end, goparUnsafe.Pointer(p))
+			done = goparMulVecSIMD7AVX2(done, end, goparUnsafe.Pointer(p))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparMulVecSIMD3AVX2(from int, to int, p0 goparUnsafe.Pointer) int
+func goparMulVecSIMD7AVX2(from int, to int, p0 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparMulVecSIMD3AVX512(from int, to int, p0 goparUnsafe.Pointer) int
+func goparMulVecSIMD7AVX512(from int, to int, p0 goparUnsafe.Pointer) int
 
-// goparAddProductSIMD4 runs up to count iterations of the loop at product.go:45, and returns how many it ran.
-func goparAddProductSIMD4(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
+// goparAddProductSIMD8 runs up to count iterations of the loop at product.go:45, and returns how many it ran.
+func goparAddProductSIMD8(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -182,9 +358,9 @@ func goparAddProductSIMD4(count int, ranged []int32, row []int32, y []float64, x
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparAddProductSIMD4AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
+			done = goparAddProductSIMD8AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
 		} else {
-			done = goparAddProductSIMD4AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
+			done = goparAddProductSIMD8AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -194,13 +370,13 @@ func goparAddProductSIMD4(count int, ranged []int32, row []int32, y []float64, x
 }
 
 //go:noescape
-func goparAddProductSIMD4AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
+func goparAddProductSIMD8AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
 
 //go:noescape
-func goparAddProductSIMD4AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
+func goparAddProductSIMD8AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
 
-// goparMulVecSIMD5 runs up to count iterations of the loop at product.go:65, and returns how many it ran.
-func goparMulVecSIMD5(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
+// goparMulVecSIMD9 runs up to count iterations of the loop at product.go:65, and returns how many it ran.
+func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -225,9 +401,9 @@ func goparMulVecSIMD5(count int, y []float64, offset []int, val []float64, x []f
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD5AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
+			done = goparMulVecSIMD9AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
 		} else {
-			done = goparMulVecSIMD5AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
+			done = goparMulVecSIMD9AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -237,13 +413,13 @@ func goparMulVecSIMD5(count int, y []float64, offset []int, val []float64, x []f
 }
 
 //go:noescape
-func goparMulVecSIMD5AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD9AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
 //go:noescape
-func goparMulVecSIMD5AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD9AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
-// goparMulVecSIMD6 runs up to count iterations of the loop at product.go:85, and returns how many it ran.
-func goparMulVecSIMD6(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
+// goparMulVecSIMD10 runs up to count iterations of the loop at product.go:85, and returns how many it ran.
+func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -267,9 +443,9 @@ func goparMulVecSIMD6(count int, x []float64, y []float64, col []int32, val []fl
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD6AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
+			done = goparMulVecSIMD10AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
 		} else {
-			done = goparMulVecSIMD6AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
+			done = goparMulVecSIMD10AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -279,13 +455,13 @@ func goparMulVecSIMD6(count int, x []float64, y []float64, col []int32, val []fl
 }
 
 //go:noescape
-func goparMulVecSIMD6AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD10AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
 //go:noescape
-func goparMulVecSIMD6AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD10AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
-// goparMulVecSIMD7 runs up to count iterations of the loop at product.go:114, and returns how many it ran.
-func goparMulVecSIMD7(count int, y []float64, val []float64, x []float64, i int, cols int) int {
+// goparMulVecSIMD11 runs up to count iterations of the loop at product.go:114, and returns how many it ran.
+func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int, cols int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -309,9 +485,9 @@ func goparMulVecSIMD7(count int, y []float64, val []float64, x []float64, i int,
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD7AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
+			done = goparMulVecSIMD11AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
 		} else {
-			done = goparMulVecSIMD7AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
+			done = goparMulVecSIMD11AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -321,7 +497,297 @@ func goparMulVecSIMD7(count int, y []float64, val []float64, x []float64, i int,
 }
 
 //go:noescape
-func goparMulVecSIMD7AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+func goparMulVecSIMD11AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
 
 //go:noescape
-func goparMulVecSIMD7AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+func goparMulVecSIMD11AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+
+// goparAssignSIMD12 runs up to count iterations of the loop at vector.go:9, and returns how many it ran.
+func goparAssignSIMD12(count int, from []float64, to []float64, i int) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(to)) || uint(i) >= uint(len(from)) {
+		return 0
+	}
+	count = min(count, len(to)-i)
+	count = min(count, len(from)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &from[i]
+	p2 := &to[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if head := -int(uintptr(goparUnsafe.Pointer(p2))) & 63 / 8; done == 0 && head > 0 && count >= 1024 {
+			end = head
+		}
+		if level == goparSIMD.AVX512 {
+			done = goparAssignSIMD12AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
+		} else {
+			done = goparAssignSIMD12AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparAssignSIMD12AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparAssignSIMD12AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+
+// goparDotSIMD13 runs up to count iterations of the loop at vector.go:17, and returns how many it ran.
+func goparDotSIMD13(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(x)) || uint(i) >= uint(len(y)) {
+		return 0
+	}
+	count = min(count, len(x)-i)
+	count = min(count, len(y)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &x[i]
+	p2 := &y[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparDotSIMD13AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		} else {
+			done = goparDotSIMD13AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparDotSIMD13AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparDotSIMD13AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+// goparSubtractScaledSIMD14 runs up to count iterations of the loop at vector.go:27, and returns how many it ran.
+func goparSubtractScaledSIMD14(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(y)) || uint(i) >= uint(len(x)) {
+		return 0
+	}
+	count = min(count, len(y)-i)
+	count = min(count, len(x)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &y[i]
+	p2 := &x[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparSubtractScaledSIMD14AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
+		} else {
+			done = goparSubtractScaledSIMD14AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparSubtractScaledSIMD14AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
+
+//go:noescape
+func goparSubtractScaledSIMD14AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
+
+// goparResidualSIMD15 runs up to count iterations of the loop at vector.go:39, and returns how many it ran.
+func goparResidualSIMD15(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(r)) || uint(i) >= uint(len(b)) {
+		return 0
+	}
+	count = min(count, len(r)-i)
+	count = min(count, len(b)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &b[i]
+	p2 := &r[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparResidualSIMD15AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		} else {
+			done = goparResidualSIMD15AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparResidualSIMD15AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparResidualSIMD15AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+// goparMulVecDotSIMD16 runs up to count iterations of the loop at vector.go:63, and returns how many it ran.
+func goparMulVecDotSIMD16(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+	if uint(i) >= uint(len(start)) || uint(i+1) >= uint(len(start)) || uint(i) >= uint(len(y)) {
+		return 0
+	}
+	count = min(count, len(start)-i)
+	count = min(count, len(start)-(i+1))
+	count = min(count, len(y)-i)
+	if count < 2 {
+		return 0
+	}
+	startData := goparUnsafe.Pointer(goparUnsafe.SliceData(start))
+	valData := goparUnsafe.Pointer(goparUnsafe.SliceData(val))
+	xData := goparUnsafe.Pointer(goparUnsafe.SliceData(x))
+	colData := goparUnsafe.Pointer(goparUnsafe.SliceData(col))
+	yData := goparUnsafe.Pointer(goparUnsafe.SliceData(y))
+	length := min(len(x), int(2147483647))
+	length2 := min(min(len(val), len(col)), int(2147483647))
+	for counter, end := i, i+count; counter != end; counter++ {
+		i2 := counter
+		element := *(*int32)(goparUnsafe.Add(startData, i2*4))
+		element2 := *(*int32)(goparUnsafe.Add(startData, (i2+1)*4))
+		element3 := *(*float64)(goparUnsafe.Add(yData, i2*8))
+		sum := float64(0)
+		k := element
+		end2 := int(uint32(element2))
+		k2 := int(uint32(k))
+		if uint(end2) > uint(length2) {
+			return counter - i
+		}
+		if uint(k2) > uint(end2) {
+			return counter - i
+		}
+		for k2+3 < end2 {
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+			{
+				at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+				if uint(at) >= uint(length) {
+					return counter - i
+				}
+				sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+				k2 = k2 + 1
+			}
+		}
+		for k2 < end2 {
+			at := int(uint32(*(*int32)(goparUnsafe.Add(colData, k2*4))))
+			if uint(at) >= uint(length) {
+				return counter - i
+			}
+			sum = sum + float64(*(*float64)(goparUnsafe.Add(valData, k2*8))**(*float64)(goparUnsafe.Add(xData, at*8)))
+			k2 = k2 + 1
+		}
+		element3 = sum
+		*(*float64)(goparUnsafe.Add(yData, i2*8)) = element3
+	}
+	return count
+}
+
+// goparMulVecDotSIMD17 runs up to count iterations of the loop at vector.go:71, and returns how many it ran.
+func goparMulVecDotSIMD17(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(x)) || uint(i) >= uint(len(y)) {
+		return 0
+	}
+	count = min(count, len(x)-i)
+	count = min(count, len(y)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &x[i]
+	p2 := &y[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparMulVecDotSIMD17AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		} else {
+			done = goparMulVecDotSIMD17AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparMulVecDotSIMD17AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMulVecDotSIMD17AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+
+// goparMulVecDotSIMD18 runs up to count iterations of the loop at vector.go:82, and returns how many it ran.
+func goparMulVecDotSIMD18(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
+	level := goparSIMD.Active()
+	if level == goparSIMD.Off {
+		return 0
+	}
+	if uint(i) >= uint(len(y)) || uint(i) >= uint(len(inverse)) || uint(i) >= uint(len(x)) {
+		return 0
+	}
+	count = min(count, len(y)-i)
+	count = min(count, len(inverse)-i)
+	count = min(count, len(x)-i)
+	if count < 2 {
+		return 0
+	}
+	p := &inverse[i]
+	p2 := &x[i]
+	p3 := &y[i]
+	done := 0
+	for done < count {
+		end := done + min(count-done, 16384)
+		if level == goparSIMD.AVX512 {
+			done = goparMulVecDotSIMD18AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
+		} else {
+			done = goparMulVecDotSIMD18AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
+		}
+	}
+	return done
+}
+
+//go:noescape
+func goparMulVecDotSIMD18AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+
+//go:noescape
+func goparMulVecDotSIMD18AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int

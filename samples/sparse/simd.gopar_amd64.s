@@ -182,8 +182,970 @@ TEXT restoreAVX512<>(SB), NOSPLIT, $0-0
 	MOVQ 2192(DX), R14
 	RET
 
-// func goparMulVecSIMD1AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparMulVecSIMD1AVX2(SB), $128-48
+// func goparBicgstabSIMD1AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, x0 float64, x1 float64, x2 float64) int
+TEXT ·goparBicgstabSIMD1AVX2(SB), $128-112
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         p4+48(FP), R10
+	MOVQ         p5+56(FP), R11
+	MOVQ         p6+64(FP), R12
+	MOVQ         p7+72(FP), R13
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+80(FP), Y1
+	VBROADCASTSD x1+88(FP), Y0
+	VBROADCASTSD x2+96(FP), Y2
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x08, CX
+	CMPQ         AX, CX
+	JGT          rest
+
+unrolled:
+	VMULPD  (DI)(AX*8), Y1, Y3
+	VMULPD  (R8)(AX*8), Y0, Y4
+	VADDPD  Y4, Y3, Y3
+	VADDPD  (SI)(AX*8), Y3, Y3
+	VMOVUPD Y3, (R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y3
+	VMULPD  (R11)(AX*8), Y0, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R10)(AX*8)
+	VMOVUPD (R12)(AX*8), Y4
+	VMULPD  (R13)(AX*8), Y0, Y5
+	VSUBPD  Y5, Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R12)(AX*8)
+	VMULPD  32(DI)(AX*8), Y1, Y3
+	VMULPD  32(R8)(AX*8), Y0, Y4
+	VADDPD  Y4, Y3, Y3
+	VADDPD  32(SI)(AX*8), Y3, Y3
+	VMOVUPD Y3, 32(R9)(AX*8)
+	VMOVUPD 32(R10)(AX*8), Y3
+	VMULPD  32(R11)(AX*8), Y0, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, 32(R10)(AX*8)
+	VMOVUPD 32(R12)(AX*8), Y4
+	VMULPD  32(R13)(AX*8), Y0, Y5
+	VSUBPD  Y5, Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	VMOVUPD Y3, 32(R12)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMULPD  (DI)(AX*8), Y1, Y3
+	VMULPD  (R8)(AX*8), Y0, Y4
+	VADDPD  Y4, Y3, Y3
+	VADDPD  (SI)(AX*8), Y3, Y3
+	VMOVUPD Y3, (R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Y3
+	VMULPD  (R11)(AX*8), Y0, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R10)(AX*8)
+	VMOVUPD (R12)(AX*8), Y4
+	VMULPD  (R13)(AX*8), Y0, Y5
+	VSUBPD  Y5, Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	VMOVUPD Y3, (R12)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     Y3, Y4, Y3
+	VMASKMOVPD   (SI)(AX*8), Y3, Y4
+	VMASKMOVPD   (DI)(AX*8), Y3, Y5
+	VMULPD       Y1, Y5, Y5
+	VMASKMOVPD   (R8)(AX*8), Y3, Y6
+	VMULPD       Y0, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMASKMOVPD   Y4, Y3, (R9)(AX*8)
+	VMASKMOVPD   (R10)(AX*8), Y3, Y4
+	VMASKMOVPD   (R11)(AX*8), Y3, Y5
+	VMULPD       Y0, Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMASKMOVPD   Y4, Y3, (R10)(AX*8)
+	VMASKMOVPD   (R12)(AX*8), Y3, Y5
+	VMASKMOVPD   (R13)(AX*8), Y3, Y6
+	VMULPD       Y0, Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMASKMOVPD   Y4, Y3, (R12)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+104(FP)
+	VZEROUPPER
+	RET
+
+// func goparBicgstabSIMD1AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 unsafe.Pointer, x0 float64, x1 float64, x2 float64) int
+TEXT ·goparBicgstabSIMD1AVX512(SB), $128-112
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         p4+48(FP), R10
+	MOVQ         p5+56(FP), R11
+	MOVQ         p6+64(FP), R12
+	MOVQ         p7+72(FP), R13
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+80(FP), Z1
+	VBROADCASTSD x1+88(FP), Z0
+	VBROADCASTSD x2+96(FP), Z2
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x10, CX
+	CMPQ         AX, CX
+	JGT          rest
+
+unrolled:
+	VMULPD  (DI)(AX*8), Z1, Z3
+	VMULPD  (R8)(AX*8), Z0, Z4
+	VADDPD  Z4, Z3, Z3
+	VADDPD  (SI)(AX*8), Z3, Z3
+	VMOVUPD Z3, (R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Z3
+	VMULPD  (R11)(AX*8), Z0, Z4
+	VSUBPD  Z4, Z3, Z3
+	VMOVUPD Z3, (R10)(AX*8)
+	VMOVUPD (R12)(AX*8), Z4
+	VMULPD  (R13)(AX*8), Z0, Z5
+	VSUBPD  Z5, Z4, Z4
+	VMULPD  Z2, Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	VMOVUPD Z3, (R12)(AX*8)
+	VMULPD  64(DI)(AX*8), Z1, Z3
+	VMULPD  64(R8)(AX*8), Z0, Z4
+	VADDPD  Z4, Z3, Z3
+	VADDPD  64(SI)(AX*8), Z3, Z3
+	VMOVUPD Z3, 64(R9)(AX*8)
+	VMOVUPD 64(R10)(AX*8), Z3
+	VMULPD  64(R11)(AX*8), Z0, Z4
+	VSUBPD  Z4, Z3, Z3
+	VMOVUPD Z3, 64(R10)(AX*8)
+	VMOVUPD 64(R12)(AX*8), Z4
+	VMULPD  64(R13)(AX*8), Z0, Z5
+	VSUBPD  Z5, Z4, Z4
+	VMULPD  Z2, Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	VMOVUPD Z3, 64(R12)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMULPD  (DI)(AX*8), Z1, Z3
+	VMULPD  (R8)(AX*8), Z0, Z4
+	VADDPD  Z4, Z3, Z3
+	VADDPD  (SI)(AX*8), Z3, Z3
+	VMOVUPD Z3, (R9)(AX*8)
+	VMOVUPD (R10)(AX*8), Z3
+	VMULPD  (R11)(AX*8), Z0, Z4
+	VSUBPD  Z4, Z3, Z3
+	VMOVUPD Z3, (R10)(AX*8)
+	VMOVUPD (R12)(AX*8), Z4
+	VMULPD  (R13)(AX*8), Z0, Z5
+	VSUBPD  Z5, Z4, Z4
+	VMULPD  Z2, Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	VMOVUPD Z3, (R12)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z3
+	VMOVQ        CX, X4
+	VPBROADCASTQ X4, Z4
+	VPCMPQ       $0x01, Z4, Z3, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z3
+	VMOVUPD.Z    (DI)(AX*8), K1, Z4
+	VMULPD       Z1, Z4, Z4
+	VMOVUPD.Z    (R8)(AX*8), K1, Z5
+	VMULPD       Z0, Z5, Z5
+	VADDPD       Z5, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPD      Z3, K1, (R9)(AX*8)
+	VMOVUPD.Z    (R10)(AX*8), K1, Z3
+	VMOVUPD.Z    (R11)(AX*8), K1, Z4
+	VMULPD       Z0, Z4, Z4
+	VSUBPD       Z4, Z3, Z3
+	VMOVUPD      Z3, K1, (R10)(AX*8)
+	VMOVUPD.Z    (R12)(AX*8), K1, Z4
+	VMOVUPD.Z    (R13)(AX*8), K1, Z5
+	VMULPD       Z0, Z5, Z5
+	VSUBPD       Z5, Z4, Z4
+	VMULPD       Z2, Z4, Z4
+	VADDPD       Z4, Z3, Z3
+	VMOVUPD      Z3, K1, (R12)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+104(FP)
+	VZEROUPPER
+	RET
+
+// func goparProjectionSIMD2AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparProjectionSIMD2AVX2(SB), $128-56
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    p3+40(FP), R9
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Y0
+	VMOVUPD (R9), Y1
+	VMOVUPD 32(R8), Y2
+	VMOVUPD 32(R9), Y3
+	VMOVUPD 64(R8), Y4
+	VMOVUPD 64(R9), Y5
+	VMOVUPD 96(R8), Y6
+	VMOVUPD 96(R9), Y7
+	VMOVUPD 128(R8), Y8
+	VMOVUPD 128(R9), Y9
+	VMOVUPD 160(R8), Y10
+	VMOVUPD 160(R9), Y11
+	VMOVUPD 192(R8), Y12
+	VMOVUPS Y12, (SP)
+	VMOVUPD 192(R9), Y12
+	VMOVUPS Y12, 32(SP)
+	VMOVUPD 224(R8), Y12
+	VMOVUPS Y12, 64(SP)
+	VMOVUPD 224(R9), Y12
+	VMOVUPS Y12, 96(SP)
+
+unrolled:
+	VMOVUPD (DI)(AX*8), Y12
+	VMULPD  (SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y0, Y0
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y1, Y1
+	VMOVUPD 32(DI)(AX*8), Y12
+	VMULPD  32(SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y2, Y2
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y3, Y3
+	VMOVUPD 64(DI)(AX*8), Y12
+	VMULPD  64(SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y4, Y4
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y5, Y5
+	VMOVUPD 96(DI)(AX*8), Y12
+	VMULPD  96(SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y6, Y6
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y7, Y7
+	VMOVUPD 128(DI)(AX*8), Y12
+	VMULPD  128(SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y8, Y8
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y9, Y9
+	VMOVUPD 160(DI)(AX*8), Y12
+	VMULPD  160(SI)(AX*8), Y12, Y13
+	VADDPD  Y13, Y10, Y10
+	VMULPD  Y12, Y12, Y12
+	VADDPD  Y12, Y11, Y11
+	VMOVUPD 192(DI)(AX*8), Y12
+	VMULPD  192(SI)(AX*8), Y12, Y13
+	VMOVUPS (SP), Y14
+	VADDPD  Y13, Y14, Y14
+	VMOVUPS Y14, (SP)
+	VMULPD  Y12, Y12, Y12
+	VMOVUPS 32(SP), Y13
+	VADDPD  Y12, Y13, Y13
+	VMOVUPS Y13, 32(SP)
+	VMOVUPD 224(DI)(AX*8), Y12
+	VMULPD  224(SI)(AX*8), Y12, Y13
+	VMOVUPS 64(SP), Y14
+	VADDPD  Y13, Y14, Y14
+	VMOVUPS Y14, 64(SP)
+	VMULPD  Y12, Y12, Y12
+	VMOVUPS 96(SP), Y13
+	VADDPD  Y12, Y13, Y13
+	VMOVUPS Y13, 96(SP)
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, (R9)
+	VMOVUPD Y2, 32(R8)
+	VMOVUPD Y3, 32(R9)
+	VMOVUPD Y4, 64(R8)
+	VMOVUPD Y5, 64(R9)
+	VMOVUPD Y6, 96(R8)
+	VMOVUPD Y7, 96(R9)
+	VMOVUPD Y8, 128(R8)
+	VMOVUPD Y9, 128(R9)
+	VMOVUPD Y10, 160(R8)
+	VMOVUPD Y11, 160(R9)
+	VMOVUPS (SP), Y12
+	VMOVUPD Y12, 192(R8)
+	VMOVUPS 32(SP), Y12
+	VMOVUPD Y12, 192(R9)
+	VMOVUPS 64(SP), Y12
+	VMOVUPD Y12, 224(R8)
+	VMOVUPS 96(SP), Y12
+	VMOVUPD Y12, 224(R9)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Y0
+	VMOVUPD (DI)(AX*8), Y1
+	VMULPD  (SI)(AX*8), Y1, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (R8)(BX*8)
+	VMOVUPD (R9)(BX*8), Y0
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R9)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Y1
+	VMASKMOVPD   (SI)(AX*8), Y0, Y2
+	VMASKMOVPD   (DI)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y1
+	VMOVUPD      Y1, (R8)(BX*8)
+	VMOVUPD      (R9)(BX*8), Y1
+	VMULPD       Y3, Y3, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R9)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func goparProjectionSIMD2AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparProjectionSIMD2AVX512(SB), $128-56
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    p3+40(FP), R9
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Z0
+	VMOVUPD (R9), Z1
+	VMOVUPD 64(R8), Z2
+	VMOVUPD 64(R9), Z3
+	VMOVUPD 128(R8), Z4
+	VMOVUPD 128(R9), Z5
+	VMOVUPD 192(R8), Z6
+	VMOVUPD 192(R9), Z7
+
+unrolled:
+	VMOVUPD (DI)(AX*8), Z8
+	VMULPD  (SI)(AX*8), Z8, Z9
+	VADDPD  Z9, Z0, Z0
+	VMULPD  Z8, Z8, Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPD 64(DI)(AX*8), Z8
+	VMULPD  64(SI)(AX*8), Z8, Z9
+	VADDPD  Z9, Z2, Z2
+	VMULPD  Z8, Z8, Z8
+	VADDPD  Z8, Z3, Z3
+	VMOVUPD 128(DI)(AX*8), Z8
+	VMULPD  128(SI)(AX*8), Z8, Z9
+	VADDPD  Z9, Z4, Z4
+	VMULPD  Z8, Z8, Z8
+	VADDPD  Z8, Z5, Z5
+	VMOVUPD 192(DI)(AX*8), Z8
+	VMULPD  192(SI)(AX*8), Z8, Z9
+	VADDPD  Z9, Z6, Z6
+	VMULPD  Z8, Z8, Z8
+	VADDPD  Z8, Z7, Z7
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z0, (R8)
+	VMOVUPD Z1, (R9)
+	VMOVUPD Z2, 64(R8)
+	VMOVUPD Z3, 64(R9)
+	VMOVUPD Z4, 128(R8)
+	VMOVUPD Z5, 128(R9)
+	VMOVUPD Z6, 192(R8)
+	VMOVUPD Z7, 192(R9)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Z0
+	VMOVUPD (DI)(AX*8), Z1
+	VMULPD  (SI)(AX*8), Z1, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (R8)(BX*8)
+	VMOVUPD (R9)(BX*8), Z0
+	VMULPD  Z1, Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R9)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Z0
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
+	VMOVUPD      (R9)(BX*8), Z0
+	VMULPD       Z2, Z2, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R9)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func goparMeasureStepSIMD3AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, x0 float64) int
+TEXT ·goparMeasureStepSIMD3AVX2(SB), $160-72
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         p4+48(FP), R10
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+56(FP), Y0
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x20, CX
+	CMPQ         AX, CX
+	JGT          rest
+	VMOVUPD      (R9), Y1
+	VMOVUPD      (R10), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      32(R10), Y4
+	VMOVUPD      64(R9), Y5
+	VMOVUPD      64(R10), Y6
+	VMOVUPD      96(R9), Y7
+	VMOVUPD      96(R10), Y8
+	VMOVUPD      128(R9), Y9
+	VMOVUPD      128(R10), Y10
+	VMOVUPD      160(R9), Y11
+	VMOVUPD      160(R10), Y12
+	VMOVUPS      Y12, (SP)
+	VMOVUPD      192(R9), Y12
+	VMOVUPS      Y12, 32(SP)
+	VMOVUPD      192(R10), Y12
+	VMOVUPS      Y12, 64(SP)
+	VMOVUPD      224(R9), Y12
+	VMOVUPS      Y12, 96(SP)
+	VMOVUPD      224(R10), Y12
+	VMOVUPS      Y12, 128(SP)
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y12
+	VMULPD  (DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y1, Y1
+	VMULPD  (R8)(AX*8), Y12, Y12
+	VADDPD  Y12, Y2, Y2
+	VMOVUPD 32(SI)(AX*8), Y12
+	VMULPD  32(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y3, Y3
+	VMULPD  32(R8)(AX*8), Y12, Y12
+	VADDPD  Y12, Y4, Y4
+	VMOVUPD 64(SI)(AX*8), Y12
+	VMULPD  64(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y5, Y5
+	VMULPD  64(R8)(AX*8), Y12, Y12
+	VADDPD  Y12, Y6, Y6
+	VMOVUPD 96(SI)(AX*8), Y12
+	VMULPD  96(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y7, Y7
+	VMULPD  96(R8)(AX*8), Y12, Y12
+	VADDPD  Y12, Y8, Y8
+	VMOVUPD 128(SI)(AX*8), Y12
+	VMULPD  128(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y9, Y9
+	VMULPD  128(R8)(AX*8), Y12, Y12
+	VADDPD  Y12, Y10, Y10
+	VMOVUPD 160(SI)(AX*8), Y12
+	VMULPD  160(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VADDPD  Y13, Y11, Y11
+	VMULPD  160(R8)(AX*8), Y12, Y12
+	VMOVUPS (SP), Y13
+	VADDPD  Y12, Y13, Y13
+	VMOVUPS Y13, (SP)
+	VMOVUPD 192(SI)(AX*8), Y12
+	VMULPD  192(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VMOVUPS 32(SP), Y14
+	VADDPD  Y13, Y14, Y14
+	VMOVUPS Y14, 32(SP)
+	VMULPD  192(R8)(AX*8), Y12, Y12
+	VMOVUPS 64(SP), Y13
+	VADDPD  Y12, Y13, Y13
+	VMOVUPS Y13, 64(SP)
+	VMOVUPD 224(SI)(AX*8), Y12
+	VMULPD  224(DI)(AX*8), Y0, Y13
+	VSUBPD  Y13, Y12, Y12
+	VMULPD  Y12, Y12, Y13
+	VMOVUPS 96(SP), Y14
+	VADDPD  Y13, Y14, Y14
+	VMOVUPS Y14, 96(SP)
+	VMULPD  224(R8)(AX*8), Y12, Y12
+	VMOVUPS 128(SP), Y13
+	VADDPD  Y12, Y13, Y13
+	VMOVUPS Y13, 128(SP)
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y1, (R9)
+	VMOVUPD Y2, (R10)
+	VMOVUPD Y3, 32(R9)
+	VMOVUPD Y4, 32(R10)
+	VMOVUPD Y5, 64(R9)
+	VMOVUPD Y6, 64(R10)
+	VMOVUPD Y7, 96(R9)
+	VMOVUPD Y8, 96(R10)
+	VMOVUPD Y9, 128(R9)
+	VMOVUPD Y10, 128(R10)
+	VMOVUPD Y11, 160(R9)
+	VMOVUPS (SP), Y12
+	VMOVUPD Y12, 160(R10)
+	VMOVUPS 32(SP), Y12
+	VMOVUPD Y12, 192(R9)
+	VMOVUPS 64(SP), Y12
+	VMOVUPD Y12, 192(R10)
+	VMOVUPS 96(SP), Y12
+	VMOVUPD Y12, 224(R9)
+	VMOVUPS 128(SP), Y12
+	VMOVUPD Y12, 224(R10)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R9)(BX*8), Y1
+	VMOVUPD (SI)(AX*8), Y2
+	VMULPD  (DI)(AX*8), Y0, Y3
+	VSUBPD  Y3, Y2, Y2
+	VMULPD  Y2, Y2, Y3
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y1, (R9)(BX*8)
+	VMOVUPD (R10)(BX*8), Y1
+	VMULPD  (R8)(AX*8), Y2, Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVUPD Y1, (R10)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     Y1, Y2, Y1
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R9)(BX*8), Y2
+	VMASKMOVPD   (SI)(AX*8), Y1, Y3
+	VMASKMOVPD   (DI)(AX*8), Y1, Y4
+	VMULPD       Y0, Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       Y3, Y3, Y4
+	VADDPD       Y4, Y2, Y4
+	VBLENDVPD    Y1, Y4, Y2, Y2
+	VMOVUPD      Y2, (R9)(BX*8)
+	VMOVUPD      (R10)(BX*8), Y2
+	VMASKMOVPD   (R8)(AX*8), Y1, Y4
+	VMULPD       Y4, Y3, Y3
+	VADDPD       Y3, Y2, Y3
+	VBLENDVPD    Y1, Y3, Y2, Y1
+	VMOVUPD      Y1, (R10)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func goparMeasureStepSIMD3AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, x0 float64) int
+TEXT ·goparMeasureStepSIMD3AVX512(SB), $128-72
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         p4+48(FP), R10
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+56(FP), Z0
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x20, CX
+	CMPQ         AX, CX
+	JGT          rest
+	VMOVUPD      (R9), Z1
+	VMOVUPD      (R10), Z2
+	VMOVUPD      64(R9), Z3
+	VMOVUPD      64(R10), Z4
+	VMOVUPD      128(R9), Z5
+	VMOVUPD      128(R10), Z6
+	VMOVUPD      192(R9), Z7
+	VMOVUPD      192(R10), Z8
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z9
+	VMULPD  (DI)(AX*8), Z0, Z10
+	VSUBPD  Z10, Z9, Z9
+	VMULPD  Z9, Z9, Z10
+	VADDPD  Z10, Z1, Z1
+	VMULPD  (R8)(AX*8), Z9, Z9
+	VADDPD  Z9, Z2, Z2
+	VMOVUPD 64(SI)(AX*8), Z9
+	VMULPD  64(DI)(AX*8), Z0, Z10
+	VSUBPD  Z10, Z9, Z9
+	VMULPD  Z9, Z9, Z10
+	VADDPD  Z10, Z3, Z3
+	VMULPD  64(R8)(AX*8), Z9, Z9
+	VADDPD  Z9, Z4, Z4
+	VMOVUPD 128(SI)(AX*8), Z9
+	VMULPD  128(DI)(AX*8), Z0, Z10
+	VSUBPD  Z10, Z9, Z9
+	VMULPD  Z9, Z9, Z10
+	VADDPD  Z10, Z5, Z5
+	VMULPD  128(R8)(AX*8), Z9, Z9
+	VADDPD  Z9, Z6, Z6
+	VMOVUPD 192(SI)(AX*8), Z9
+	VMULPD  192(DI)(AX*8), Z0, Z10
+	VSUBPD  Z10, Z9, Z9
+	VMULPD  Z9, Z9, Z10
+	VADDPD  Z10, Z7, Z7
+	VMULPD  192(R8)(AX*8), Z9, Z9
+	VADDPD  Z9, Z8, Z8
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z1, (R9)
+	VMOVUPD Z2, (R10)
+	VMOVUPD Z3, 64(R9)
+	VMOVUPD Z4, 64(R10)
+	VMOVUPD Z5, 128(R9)
+	VMOVUPD Z6, 128(R10)
+	VMOVUPD Z7, 192(R9)
+	VMOVUPD Z8, 192(R10)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R9)(BX*8), Z1
+	VMOVUPD (SI)(AX*8), Z2
+	VMULPD  (DI)(AX*8), Z0, Z3
+	VSUBPD  Z3, Z2, Z2
+	VMULPD  Z2, Z2, Z3
+	VADDPD  Z3, Z1, Z1
+	VMOVUPD Z1, (R9)(BX*8)
+	VMOVUPD (R10)(BX*8), Z1
+	VMULPD  (R8)(AX*8), Z2, Z2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPD Z1, (R10)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R9)(BX*8), Z1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z2
+	VMOVUPD.Z    (DI)(AX*8), K1, Z3
+	VMULPD       Z0, Z3, Z3
+	VSUBPD       Z3, Z2, Z2
+	VMULPD       Z2, Z2, Z3
+	VADDPD       Z3, Z1, Z3
+	VBLENDMPD    Z3, Z1, K1, Z1
+	VMOVUPD      Z1, (R9)(BX*8)
+	VMOVUPD      (R10)(BX*8), Z1
+	VMOVUPD.Z    (R8)(AX*8), K1, Z3
+	VMULPD       Z3, Z2, Z2
+	VADDPD       Z2, Z1, Z2
+	VBLENDMPD    Z2, Z1, K1, Z1
+	VMOVUPD      Z1, (R10)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func goparCgSIMD4AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 float64, x1 float64) int
+TEXT ·goparCgSIMD4AVX2(SB), $128-72
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+48(FP), Y0
+	VBROADCASTSD x1+56(FP), Y1
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x10, CX
+	CMPQ         AX, CX
+	JGT          rest
+
+unrolled:
+	VMULPD  (DI)(AX*8), Y0, Y2
+	VADDPD  (SI)(AX*8), Y2, Y2
+	VMOVUPD Y2, (R8)(AX*8)
+	VMULPD  (DI)(AX*8), Y1, Y2
+	VADDPD  (R9)(AX*8), Y2, Y2
+	VMOVUPD Y2, (DI)(AX*8)
+	VMULPD  32(DI)(AX*8), Y0, Y2
+	VADDPD  32(SI)(AX*8), Y2, Y2
+	VMOVUPD Y2, 32(R8)(AX*8)
+	VMULPD  32(DI)(AX*8), Y1, Y2
+	VADDPD  32(R9)(AX*8), Y2, Y2
+	VMOVUPD Y2, 32(DI)(AX*8)
+	VMULPD  64(DI)(AX*8), Y0, Y2
+	VADDPD  64(SI)(AX*8), Y2, Y2
+	VMOVUPD Y2, 64(R8)(AX*8)
+	VMULPD  64(DI)(AX*8), Y1, Y2
+	VADDPD  64(R9)(AX*8), Y2, Y2
+	VMOVUPD Y2, 64(DI)(AX*8)
+	VMULPD  96(DI)(AX*8), Y0, Y2
+	VADDPD  96(SI)(AX*8), Y2, Y2
+	VMOVUPD Y2, 96(R8)(AX*8)
+	VMULPD  96(DI)(AX*8), Y1, Y2
+	VADDPD  96(R9)(AX*8), Y2, Y2
+	VMOVUPD Y2, 96(DI)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMULPD  (DI)(AX*8), Y0, Y2
+	VADDPD  (SI)(AX*8), Y2, Y2
+	VMOVUPD Y2, (R8)(AX*8)
+	VMULPD  (DI)(AX*8), Y1, Y2
+	VADDPD  (R9)(AX*8), Y2, Y2
+	VMOVUPD Y2, (DI)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y2
+	VMOVQ        CX, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     Y2, Y3, Y2
+	VMASKMOVPD   (SI)(AX*8), Y2, Y3
+	VMASKMOVPD   (DI)(AX*8), Y2, Y4
+	VMULPD       Y0, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMASKMOVPD   Y3, Y2, (R8)(AX*8)
+	VMASKMOVPD   (R9)(AX*8), Y2, Y3
+	VMASKMOVPD   (DI)(AX*8), Y2, Y4
+	VMULPD       Y1, Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMASKMOVPD   Y3, Y2, (DI)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func goparCgSIMD4AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 float64, x1 float64) int
+TEXT ·goparCgSIMD4AVX512(SB), $128-72
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         p3+40(FP), R9
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+48(FP), Z0
+	VBROADCASTSD x1+56(FP), Z1
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x20, CX
+	CMPQ         AX, CX
+	JGT          rest
+
+unrolled:
+	VMULPD  (DI)(AX*8), Z0, Z2
+	VADDPD  (SI)(AX*8), Z2, Z2
+	VMOVUPD Z2, (R8)(AX*8)
+	VMULPD  (DI)(AX*8), Z1, Z2
+	VADDPD  (R9)(AX*8), Z2, Z2
+	VMOVUPD Z2, (DI)(AX*8)
+	VMULPD  64(DI)(AX*8), Z0, Z2
+	VADDPD  64(SI)(AX*8), Z2, Z2
+	VMOVUPD Z2, 64(R8)(AX*8)
+	VMULPD  64(DI)(AX*8), Z1, Z2
+	VADDPD  64(R9)(AX*8), Z2, Z2
+	VMOVUPD Z2, 64(DI)(AX*8)
+	VMULPD  128(DI)(AX*8), Z0, Z2
+	VADDPD  128(SI)(AX*8), Z2, Z2
+	VMOVUPD Z2, 128(R8)(AX*8)
+	VMULPD  128(DI)(AX*8), Z1, Z2
+	VADDPD  128(R9)(AX*8), Z2, Z2
+	VMOVUPD Z2, 128(DI)(AX*8)
+	VMULPD  192(DI)(AX*8), Z0, Z2
+	VADDPD  192(SI)(AX*8), Z2, Z2
+	VMOVUPD Z2, 192(R8)(AX*8)
+	VMULPD  192(DI)(AX*8), Z1, Z2
+	VADDPD  192(R9)(AX*8), Z2, Z2
+	VMOVUPD Z2, 192(DI)(AX*8)
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMULPD  (DI)(AX*8), Z0, Z2
+	VADDPD  (SI)(AX*8), Z2, Z2
+	VMOVUPD Z2, (R8)(AX*8)
+	VMULPD  (DI)(AX*8), Z1, Z2
+	VADDPD  (R9)(AX*8), Z2, Z2
+	VMOVUPD Z2, (DI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z2
+	VMOVQ        CX, X3
+	VPBROADCASTQ X3, Z3
+	VPCMPQ       $0x01, Z3, Z2, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z2
+	VMOVUPD.Z    (DI)(AX*8), K1, Z3
+	VMULPD       Z0, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVUPD      Z2, K1, (R8)(AX*8)
+	VMOVUPD.Z    (R9)(AX*8), K1, Z2
+	VMOVUPD.Z    (DI)(AX*8), K1, Z3
+	VMULPD       Z1, Z3, Z3
+	VADDPD       Z3, Z2, Z2
+	VMOVUPD      Z2, K1, (DI)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func goparMulVecSIMD5AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecSIMD5AVX2(SB), $128-48
 	MOVQ p0+16(FP), SI
 	MOVQ p1+24(FP), DI
 	MOVQ p2+32(FP), R8
@@ -243,8 +1205,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD1AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparMulVecSIMD1AVX512(SB), $128-48
+// func goparMulVecSIMD5AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecSIMD5AVX512(SB), $128-48
 	MOVQ p0+16(FP), SI
 	MOVQ p1+24(FP), DI
 	MOVQ p2+32(FP), R8
@@ -304,8 +1266,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD3AVX2(from int, to int, p0 unsafe.Pointer) int
-TEXT ·goparMulVecSIMD3AVX2(SB), $128-32
+// func goparMulVecSIMD7AVX2(from int, to int, p0 unsafe.Pointer) int
+TEXT ·goparMulVecSIMD7AVX2(SB), $128-32
 	MOVQ         p0+16(FP), SI
 	MOVQ         from+0(FP), AX
 	VBROADCASTSD bits64_0<>+0(SB), Y0
@@ -351,8 +1313,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD3AVX512(from int, to int, p0 unsafe.Pointer) int
-TEXT ·goparMulVecSIMD3AVX512(SB), $128-32
+// func goparMulVecSIMD7AVX512(from int, to int, p0 unsafe.Pointer) int
+TEXT ·goparMulVecSIMD7AVX512(SB), $128-32
 	MOVQ         p0+16(FP), SI
 	MOVQ         from+0(FP), AX
 	VBROADCASTSD bits64_0<>+0(SB), Z0
@@ -398,8 +1360,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparAddProductSIMD4AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-TEXT ·goparAddProductSIMD4AVX2(SB), $1280-136
+// func goparAddProductSIMD8AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
+TEXT ·goparAddProductSIMD8AVX2(SB), $1280-136
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -758,8 +1720,8 @@ end1:
 	VMOVMSKPS    X0, DX
 	TESTL        DX, DX
 	JNE          done
-	LEAQ         928(SI), R12
-	MOVQ         R12, 992(SI)
+	LEAQ         992(SI), R12
+	MOVQ         R12, 1000(SI)
 	VMOVUPS      832(SI), X0
 	VMOVMSKPS    X0, R11
 	VMOVUPS      912(SI), X0
@@ -768,29 +1730,29 @@ end1:
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000001, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X6, (R12)
 	MOVLQZX      932(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000002, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X6, (R12)
 	VEXTRACTF128 $0x01, Y6, X0
 	MOVLQZX      936(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000004, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X0, (R12)
 	MOVLQZX      940(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000008, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X0, (R12)
-	LEAQ         928(SI), R12
-	MOVQ         R12, 992(SI)
+	LEAQ         992(SI), R12
+	MOVQ         R12, 1000(SI)
 	VMOVUPS      880(SI), X0
 	VMOVMSKPS    X0, R11
 	VMOVUPS      1056(SI), X0
@@ -799,26 +1761,26 @@ end1:
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000001, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X7, (R12)
 	MOVLQZX      932(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000002, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X7, (R12)
 	VEXTRACTF128 $0x01, Y7, X0
 	MOVLQZX      936(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000004, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X0, (R12)
 	MOVLQZX      940(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000008, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X0, (R12)
 	VPADDD       672(SI), X3, X2
 	ADDQ         $0x08, AX
@@ -1033,34 +1995,34 @@ end2:
 	VMOVMSKPS    X7, DX
 	TESTL        DX, DX
 	JNE          done
-	LEAQ         928(SI), R12
-	MOVQ         R12, 992(SI)
+	LEAQ         992(SI), R12
+	MOVQ         R12, 1000(SI)
 	VMOVMSKPS    X6, R11
 	VMOVUPS      X8, 928(SI)
 	MOVLQZX      928(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000001, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X3, (R12)
 	MOVLQZX      932(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000002, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X3, (R12)
 	VEXTRACTF128 $0x01, Y3, X0
 	MOVLQZX      936(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000004, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVSD       X0, (R12)
 	MOVLQZX      940(SI), R13
 	MOVQ         p2+32(FP), DX
 	LEAQ         (DX)(R13*8), R12
 	TESTL        $0x00000008, R11
-	CMOVQEQ      992(SI), R12
+	CMOVQEQ      1000(SI), R12
 	VMOVHPD      X0, (R12)
 	VPADDD       672(SI), X2, X2
 	ADDQ         $0x04, AX
@@ -1073,8 +2035,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparAddProductSIMD4AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-TEXT ·goparAddProductSIMD4AVX512(SB), $2424-136
+// func goparAddProductSIMD8AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
+TEXT ·goparAddProductSIMD8AVX512(SB), $2432-136
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -1249,9 +2211,9 @@ loop1:
 	KANDB        K1, K6, K6
 	VPCMPD       $0x01, Y16, Y1, K7
 	KANDB        K7, K6, K6
-	KMOVW        K7, 2312(SI)
+	KMOVW        K7, 2320(SI)
 	VPCMPD       $0x01, Y17, Y1, K7
-	KMOVW        K4, 2320(SI)
+	KMOVW        K4, 2328(SI)
 	VPCMPD       $0x02, Y1, Y18, K4
 	KORB         K4, K7, K4
 	KANDB        K4, K6, K4
@@ -1274,7 +2236,7 @@ loop1:
 	MOVLQSX      R14, R10
 	VMOVQ        R10, X16
 	VPBROADCASTD X16, Y16
-	KMOVW        K4, 2328(SI)
+	KMOVW        K4, 2336(SI)
 	VPCMPD       $0x02, Y0, Y16, K4
 	KORB         K4, K5, K4
 	KANDB        K4, K3, K4
@@ -1283,7 +2245,7 @@ loop1:
 	VMOVUPS.Z    32(R9)(AX*4), K6, Y17
 	VPCMPD       $0x00, Y9, Y17, K4
 	KANDB        K4, K6, K6
-	KMOVW        K4, 2336(SI)
+	KMOVW        K4, 2344(SI)
 	VPCMPD       $0x02, Y1, Y16, K4
 	KORB         K4, K7, K4
 	KANDB        K4, K6, K4
@@ -1358,9 +2320,9 @@ loop1:
 	VINSERTF64X4 $0x01, Y19, Z16, Z16
 	VMULPD       Z16, Z18, Z16
 	VADDPD       Z16, Z2, Z2
-	KMOVW        2320(SI), K3
+	KMOVW        2328(SI), K3
 	KANDB        K3, K2, K3
-	KMOVW        2328(SI), K4
+	KMOVW        2336(SI), K4
 	KANDB        K4, K3, K2
 	VBLENDMPD    Z3, Z5, K1, Z5
 	VMOVUPD.Z    64(R9)(AX*8), K6, Z16
@@ -1395,9 +2357,9 @@ loop1:
 	VINSERTF64X4 $0x01, Y18, Z17, Z17
 	VMULPD       Z17, Z16, Z16
 	VADDPD       Z16, Z3, Z3
-	KMOVW        2312(SI), K3
+	KMOVW        2320(SI), K3
 	KANDB        K3, K1, K3
-	KMOVW        2336(SI), K4
+	KMOVW        2344(SI), K4
 	KANDB        K4, K3, K1
 	ADDQ         $+1, DI
 	KORB         K1, K2, K3
@@ -1422,8 +2384,8 @@ end1:
 	KMOVW         2232(SI), K1
 	KORTESTW      K1, K1
 	JNE           done
-	LEAQ          2240(SI), R12
-	MOVQ          R12, 2304(SI)
+	LEAQ          2304(SI), R12
+	MOVQ          R12, 2312(SI)
 	KMOVW         2208(SI), K1
 	KMOVW         K1, R11
 	VMOVUPS       Y10, 2240(SI)
@@ -1431,55 +2393,55 @@ end1:
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000001, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X4, (R12)
 	MOVLQZX       2244(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000002, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X4, (R12)
 	VEXTRACTF32X4 $0x01, Z4, X2
 	MOVLQZX       2248(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000004, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2252(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000008, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VEXTRACTF32X4 $0x02, Z4, X2
 	MOVLQZX       2256(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000010, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2260(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000020, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VEXTRACTF32X4 $0x03, Z4, X2
 	MOVLQZX       2264(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000040, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2268(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000080, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
-	LEAQ          2240(SI), R12
-	MOVQ          R12, 2304(SI)
+	LEAQ          2304(SI), R12
+	MOVQ          R12, 2312(SI)
 	KMOVW         2224(SI), K1
 	KMOVW         K1, R11
 	VMOVUPS       Y11, 2240(SI)
@@ -1487,52 +2449,52 @@ end1:
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000001, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X5, (R12)
 	MOVLQZX       2244(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000002, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X5, (R12)
 	VEXTRACTF32X4 $0x01, Z5, X2
 	MOVLQZX       2248(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000004, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2252(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000008, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VEXTRACTF32X4 $0x02, Z5, X2
 	MOVLQZX       2256(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000010, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2260(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000020, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VEXTRACTF32X4 $0x03, Z5, X2
 	MOVLQZX       2264(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000040, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2268(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000080, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VPADDD        Y12, Y1, Y0
 	ADDQ          $0x10, AX
@@ -1553,10 +2515,10 @@ steps1:
 	VMOVUPS      (DX)(AX*4), Y3
 	VPCMPD       $0x04, Y3, Y5, K3
 	KORB         K3, K2, K2
-	KMOVW        K2, 2344(SI)
+	KMOVW        K2, 2352(SI)
 	VPCMPUD      $0x01, Y3, Y14, K3
 	KANDB        K3, K2, K4
-	KMOVW        K4, 2352(SI)
+	KMOVW        K4, 2360(SI)
 	KORTESTW     K4, K4
 	JNE          done
 	VPBLENDMD    Y6, Y3, K3, Y4
@@ -1602,7 +2564,7 @@ loop2:
 	MOVQ         $0x3fffffffffffffff, R9
 	CMPQ         R10, R9
 	JCC          done
-	KMOVW        2344(SI), K2
+	KMOVW        2352(SI), K2
 	KANDB        K1, K2, K2
 	MOVQ         $-1, R9
 	MOVQ         x3+88(FP), R10
@@ -1747,64 +2709,64 @@ loop2:
 	JMP          loop2
 
 end2:
-	KMOVW         2352(SI), K1
+	KMOVW         2360(SI), K1
 	KORTESTW      K1, K1
 	JNE           done
-	LEAQ          2240(SI), R12
-	MOVQ          R12, 2304(SI)
-	KMOVW         2344(SI), K1
+	LEAQ          2304(SI), R12
+	MOVQ          R12, 2312(SI)
+	KMOVW         2352(SI), K1
 	KMOVW         K1, R11
 	VMOVUPS       Y4, 2240(SI)
 	MOVLQZX       2240(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000001, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X2, (R12)
 	MOVLQZX       2244(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000002, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X2, (R12)
 	VEXTRACTF32X4 $0x01, Z2, X1
 	MOVLQZX       2248(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000004, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X1, (R12)
 	MOVLQZX       2252(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000008, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X1, (R12)
 	VEXTRACTF32X4 $0x02, Z2, X1
 	MOVLQZX       2256(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000010, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X1, (R12)
 	MOVLQZX       2260(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000020, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X1, (R12)
 	VEXTRACTF32X4 $0x03, Z2, X1
 	MOVLQZX       2264(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000040, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVSD        X1, (R12)
 	MOVLQZX       2268(SI), R13
 	MOVQ          p2+32(FP), DX
 	LEAQ          (DX)(R13*8), R12
 	TESTL         $0x00000080, R11
-	CMOVQEQ       2304(SI), R12
+	CMOVQEQ       2312(SI), R12
 	VMOVHPD       X1, (R12)
 	VPADDD        Y12, Y0, Y0
 	ADDQ          $0x08, AX
@@ -1817,8 +2779,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD5AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD5AVX2(SB), $888-104
+// func goparMulVecSIMD9AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD9AVX2(SB), $888-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -2644,8 +3606,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD5AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD5AVX512(SB), $2320-104
+// func goparMulVecSIMD9AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD9AVX512(SB), $2320-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -3404,8 +4366,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD6AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD6AVX2(SB), $968-104
+// func goparMulVecSIMD10AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD10AVX2(SB), $976-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -3686,11 +4648,11 @@ steps1:
 	MOVQ    p2+32(FP), R9
 	MOVQ    x3+72(FP), R10
 	LEAQ    (R9)(R10*4), R9
-	MOVQ    R9, 888(SI)
+	MOVQ    R9, 896(SI)
 	MOVQ    p3+40(FP), R9
 	MOVQ    x3+72(FP), R10
 	LEAQ    (R9)(R10*8), R9
-	MOVQ    R9, 896(SI)
+	MOVQ    R9, 904(SI)
 	CMPQ    DI, x1+56(FP)
 	JGE     end3
 
@@ -3728,7 +4690,7 @@ loop3:
 	VPCMPEQD     X2, X2, X5
 	VPXOR        X5, X2, X2
 	VPOR         X2, X1, X1
-	MOVQ         888(SI), R9
+	MOVQ         896(SI), R9
 	LEAQ         (R9)(R10*4), R9
 	VMOVUPS      (R9)(AX*4), X2
 	VPCMPEQD     X4, X2, X5
@@ -3744,7 +4706,7 @@ loop3:
 	JNE          done
 	VPCMPEQD     X5, X5, X6
 	VPXOR        X6, X5, X6
-	MOVQ         896(SI), R9
+	MOVQ         904(SI), R9
 	LEAQ         (R9)(R10*8), R9
 	VPMOVSXDQ    X6, Y6
 	VMASKMOVPD   (R9)(AX*8), Y6, Y6
@@ -3782,11 +4744,11 @@ loop3:
 	MOVQ         p2+32(FP), R9
 	MOVQ         x3+72(FP), R10
 	LEAQ         (R9)(R10*4), R9
-	MOVQ         R9, 888(SI)
+	MOVQ         R9, 896(SI)
 	MOVQ         p3+40(FP), R9
 	MOVQ         x3+72(FP), R10
 	LEAQ         (R9)(R10*8), R9
-	MOVQ         R9, 896(SI)
+	MOVQ         R9, 904(SI)
 	MOVQ         $+2621, R8
 	JMP          loop3
 
@@ -3806,8 +4768,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD6AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD6AVX512(SB), $2376-104
+// func goparMulVecSIMD10AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD10AVX512(SB), $2384-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -4091,18 +5053,18 @@ steps1:
 	MOVQ    p2+32(FP), R9
 	MOVQ    x3+72(FP), R10
 	LEAQ    (R9)(R10*4), R9
-	MOVQ    R9, 2296(SI)
+	MOVQ    R9, 2304(SI)
 	MOVQ    p3+40(FP), R9
 	MOVQ    x3+72(FP), R10
 	LEAQ    (R9)(R10*8), R9
-	MOVQ    R9, 2304(SI)
+	MOVQ    R9, 2312(SI)
 	CMPQ    DI, x1+56(FP)
 	JGE     end3
 
 loop3:
 	MOVQ         DI, R9
 	IMULQ        x2+64(FP), R9
-	MOVQ         2296(SI), R10
+	MOVQ         2304(SI), R10
 	LEAQ         (R10)(R9*4), R10
 	VMOVUPS      (R10)(AX*4), Y1
 	VPCMPD       $0x04, Y3, Y1, K1
@@ -4142,7 +5104,7 @@ loop3:
 	KANDB        K2, K1, K3
 	KORTESTW     K3, K3
 	JNE          done
-	MOVQ         2304(SI), R10
+	MOVQ         2312(SI), R10
 	LEAQ         (R10)(R9*8), R9
 	VMOVUPD.Z    (R9)(AX*8), K1, Z2
 	VPBLENDMD    Y5, Y1, K2, Y1
@@ -4192,11 +5154,11 @@ loop3:
 	MOVQ         p2+32(FP), R9
 	MOVQ         x3+72(FP), R10
 	LEAQ         (R9)(R10*4), R9
-	MOVQ         R9, 2296(SI)
+	MOVQ         R9, 2304(SI)
 	MOVQ         p3+40(FP), R9
 	MOVQ         x3+72(FP), R10
 	LEAQ         (R9)(R10*8), R9
-	MOVQ         R9, 2304(SI)
+	MOVQ         R9, 2312(SI)
 	MOVQ         $+2880, R8
 	JMP          loop3
 
@@ -4214,8 +5176,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD7AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMulVecSIMD7AVX2(SB), $736-88
+// func goparMulVecSIMD11AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+TEXT ·goparMulVecSIMD11AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -4392,8 +5354,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD7AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMulVecSIMD7AVX512(SB), $2272-88
+// func goparMulVecSIMD11AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+TEXT ·goparMulVecSIMD11AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -4505,6 +5467,1126 @@ end2:
 tail:
 done:
 	MOVQ AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func goparAssignSIMD12AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+TEXT ·goparAssignSIMD12AVX2(SB), $128-40
+	MOVQ p0+16(FP), SI
+	MOVQ p1+24(FP), DI
+	MOVQ from+0(FP), AX
+	MOVQ to+8(FP), CX
+	SUBQ $0x10, CX
+	CMPQ AX, CX
+	JGT  rest
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	VMOVUPD 32(SI)(AX*8), Y0
+	VMOVUPD Y0, 32(DI)(AX*8)
+	VMOVUPD 64(SI)(AX*8), Y0
+	VMOVUPD Y0, 64(DI)(AX*8)
+	VMOVUPD 96(SI)(AX*8), Y0
+	VMOVUPD Y0, 96(DI)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	VMASKMOVPD   (SI)(AX*8), Y0, Y1
+	VMASKMOVPD   Y1, Y0, (DI)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func goparAssignSIMD12AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+TEXT ·goparAssignSIMD12AVX512(SB), $128-40
+	MOVQ p0+16(FP), SI
+	MOVQ p1+24(FP), DI
+	MOVQ from+0(FP), AX
+	MOVQ to+8(FP), CX
+	SUBQ $0x20, CX
+	CMPQ AX, CX
+	JGT  rest
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD Z0, (DI)(AX*8)
+	VMOVUPD 64(SI)(AX*8), Z0
+	VMOVUPD Z0, 64(DI)(AX*8)
+	VMOVUPD 128(SI)(AX*8), Z0
+	VMOVUPD Z0, 128(DI)(AX*8)
+	VMOVUPD 192(SI)(AX*8), Z0
+	VMOVUPD Z0, 192(DI)(AX*8)
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Z0
+	VMOVUPD Z0, (DI)(AX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z0
+	VMOVUPD      Z0, K1, (DI)(AX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func goparDotSIMD13AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparDotSIMD13AVX2(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD 64(R8), Y2
+	VMOVUPD 96(R8), Y3
+	VMOVUPD 128(R8), Y4
+	VMOVUPD 160(R8), Y5
+	VMOVUPD 192(R8), Y6
+	VMOVUPD 224(R8), Y7
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y8
+	VMULPD  (DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y8
+	VMULPD  32(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(SI)(AX*8), Y8
+	VMULPD  64(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(SI)(AX*8), Y8
+	VMULPD  96(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPD 128(SI)(AX*8), Y8
+	VMULPD  128(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPD 160(SI)(AX*8), Y8
+	VMULPD  160(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPD 192(SI)(AX*8), Y8
+	VMULPD  192(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPD 224(SI)(AX*8), Y8
+	VMULPD  224(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y7, Y7
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	VMOVUPD Y2, 64(R8)
+	VMOVUPD Y3, 96(R8)
+	VMOVUPD Y4, 128(R8)
+	VMOVUPD Y5, 160(R8)
+	VMOVUPD Y6, 192(R8)
+	VMOVUPD Y7, 224(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R8)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Y1
+	VMASKMOVPD   (SI)(AX*8), Y0, Y2
+	VMASKMOVPD   (DI)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparDotSIMD13AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparDotSIMD13AVX512(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Z0
+	VMOVUPD 64(R8), Z1
+	VMOVUPD 128(R8), Z2
+	VMOVUPD 192(R8), Z3
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z4
+	VMULPD  (DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z4
+	VMULPD  64(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD 128(SI)(AX*8), Z4
+	VMULPD  128(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPD 192(SI)(AX*8), Z4
+	VMULPD  192(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z0, (R8)
+	VMOVUPD Z1, 64(R8)
+	VMOVUPD Z2, 128(R8)
+	VMOVUPD Z3, 192(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VMULPD  (DI)(AX*8), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R8)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Z0
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparSubtractScaledSIMD14AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
+TEXT ·goparSubtractScaledSIMD14AVX2(SB), $128-56
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+40(FP), Y0
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x20, CX
+	CMPQ         AX, CX
+	JGT          rest
+	VMOVUPD      (R8), Y1
+	VMOVUPD      32(R8), Y2
+	VMOVUPD      64(R8), Y3
+	VMOVUPD      96(R8), Y4
+	VMOVUPD      128(R8), Y5
+	VMOVUPD      160(R8), Y6
+	VMOVUPD      192(R8), Y7
+	VMOVUPD      224(R8), Y8
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y9
+	VMULPD  (DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, (SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y1, Y1
+	VMOVUPD 32(SI)(AX*8), Y9
+	VMULPD  32(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 32(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y2, Y2
+	VMOVUPD 64(SI)(AX*8), Y9
+	VMULPD  64(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 64(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y3, Y3
+	VMOVUPD 96(SI)(AX*8), Y9
+	VMULPD  96(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 96(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y4, Y4
+	VMOVUPD 128(SI)(AX*8), Y9
+	VMULPD  128(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 128(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPD 160(SI)(AX*8), Y9
+	VMULPD  160(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 160(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPD 192(SI)(AX*8), Y9
+	VMULPD  192(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 192(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPD 224(SI)(AX*8), Y9
+	VMULPD  224(DI)(AX*8), Y0, Y10
+	VSUBPD  Y10, Y9, Y9
+	VMOVUPD Y9, 224(SI)(AX*8)
+	VMULPD  Y9, Y9, Y9
+	VADDPD  Y9, Y8, Y8
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y1, (R8)
+	VMOVUPD Y2, 32(R8)
+	VMOVUPD Y3, 64(R8)
+	VMOVUPD Y4, 96(R8)
+	VMOVUPD Y5, 128(R8)
+	VMOVUPD Y6, 160(R8)
+	VMOVUPD Y7, 192(R8)
+	VMOVUPD Y8, 224(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y0, Y2
+	VSUBPD  Y2, Y1, Y1
+	VMOVUPD Y1, (SI)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Y2
+	VMULPD  Y1, Y1, Y1
+	VADDPD  Y1, Y2, Y1
+	VMOVUPD Y1, (R8)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     Y1, Y2, Y1
+	VMASKMOVPD   (SI)(AX*8), Y1, Y2
+	VMASKMOVPD   (DI)(AX*8), Y1, Y3
+	VMULPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMASKMOVPD   Y2, Y1, (SI)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Y3
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y2, Y3, Y2
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VMOVUPD      Y1, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func goparSubtractScaledSIMD14AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
+TEXT ·goparSubtractScaledSIMD14AVX512(SB), $128-56
+	MOVQ         p0+16(FP), SI
+	MOVQ         p1+24(FP), DI
+	MOVQ         p2+32(FP), R8
+	MOVQ         from+0(FP), AX
+	VBROADCASTSD x0+40(FP), Z0
+	MOVQ         to+8(FP), CX
+	SUBQ         $0x20, CX
+	CMPQ         AX, CX
+	JGT          rest
+	VMOVUPD      (R8), Z1
+	VMOVUPD      64(R8), Z2
+	VMOVUPD      128(R8), Z3
+	VMOVUPD      192(R8), Z4
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z5
+	VMULPD  (DI)(AX*8), Z0, Z6
+	VSUBPD  Z6, Z5, Z5
+	VMOVUPD Z5, (SI)(AX*8)
+	VMULPD  Z5, Z5, Z5
+	VADDPD  Z5, Z1, Z1
+	VMOVUPD 64(SI)(AX*8), Z5
+	VMULPD  64(DI)(AX*8), Z0, Z6
+	VSUBPD  Z6, Z5, Z5
+	VMOVUPD Z5, 64(SI)(AX*8)
+	VMULPD  Z5, Z5, Z5
+	VADDPD  Z5, Z2, Z2
+	VMOVUPD 128(SI)(AX*8), Z5
+	VMULPD  128(DI)(AX*8), Z0, Z6
+	VSUBPD  Z6, Z5, Z5
+	VMOVUPD Z5, 128(SI)(AX*8)
+	VMULPD  Z5, Z5, Z5
+	VADDPD  Z5, Z3, Z3
+	VMOVUPD 192(SI)(AX*8), Z5
+	VMULPD  192(DI)(AX*8), Z0, Z6
+	VSUBPD  Z6, Z5, Z5
+	VMOVUPD Z5, 192(SI)(AX*8)
+	VMULPD  Z5, Z5, Z5
+	VADDPD  Z5, Z4, Z4
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z1, (R8)
+	VMOVUPD Z2, 64(R8)
+	VMOVUPD Z3, 128(R8)
+	VMOVUPD Z4, 192(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Z1
+	VMULPD  (DI)(AX*8), Z0, Z2
+	VSUBPD  Z2, Z1, Z1
+	VMOVUPD Z1, (SI)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Z2
+	VMULPD  Z1, Z1, Z1
+	VADDPD  Z1, Z2, Z1
+	VMOVUPD Z1, (R8)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z1
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Z2
+	VPCMPQ       $0x01, Z2, Z1, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z0, Z2, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMOVUPD      Z1, K1, (SI)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Z2
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z1, Z2, Z1
+	VBLENDMPD    Z1, Z2, K1, Z1
+	VMOVUPD      Z1, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func goparResidualSIMD15AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparResidualSIMD15AVX2(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD 64(R8), Y2
+	VMOVUPD 96(R8), Y3
+	VMOVUPD 128(R8), Y4
+	VMOVUPD 160(R8), Y5
+	VMOVUPD 192(R8), Y6
+	VMOVUPD 224(R8), Y7
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y8
+	VSUBPD  (DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, (DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y8
+	VSUBPD  32(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 32(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(SI)(AX*8), Y8
+	VSUBPD  64(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 64(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(SI)(AX*8), Y8
+	VSUBPD  96(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 96(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPD 128(SI)(AX*8), Y8
+	VSUBPD  128(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 128(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPD 160(SI)(AX*8), Y8
+	VSUBPD  160(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 160(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPD 192(SI)(AX*8), Y8
+	VSUBPD  192(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 192(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPD 224(SI)(AX*8), Y8
+	VSUBPD  224(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 224(DI)(AX*8)
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y7, Y7
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	VMOVUPD Y2, 64(R8)
+	VMOVUPD Y3, 96(R8)
+	VMOVUPD Y4, 128(R8)
+	VMOVUPD Y5, 160(R8)
+	VMOVUPD Y6, 192(R8)
+	VMOVUPD Y7, 224(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Y0
+	VSUBPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Y1
+	VMULPD  Y0, Y0, Y0
+	VADDPD  Y0, Y1, Y0
+	VMOVUPD Y0, (R8)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	VMASKMOVPD   (SI)(AX*8), Y0, Y1
+	VMASKMOVPD   (DI)(AX*8), Y0, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (DI)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Y2
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y2, Y1
+	VBLENDVPD    Y0, Y1, Y2, Y0
+	VMOVUPD      Y0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparResidualSIMD15AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparResidualSIMD15AVX512(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Z0
+	VMOVUPD 64(R8), Z1
+	VMOVUPD 128(R8), Z2
+	VMOVUPD 192(R8), Z3
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z4
+	VSUBPD  (DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, (DI)(AX*8)
+	VMULPD  Z4, Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z4
+	VSUBPD  64(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 64(DI)(AX*8)
+	VMULPD  Z4, Z4, Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD 128(SI)(AX*8), Z4
+	VSUBPD  128(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 128(DI)(AX*8)
+	VMULPD  Z4, Z4, Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPD 192(SI)(AX*8), Z4
+	VSUBPD  192(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 192(DI)(AX*8)
+	VMULPD  Z4, Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z0, (R8)
+	VMOVUPD Z1, 64(R8)
+	VMOVUPD Z2, 128(R8)
+	VMOVUPD Z3, 192(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Z0
+	VSUBPD  (DI)(AX*8), Z0, Z0
+	VMOVUPD Z0, (DI)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Z1
+	VMULPD  Z0, Z0, Z0
+	VADDPD  Z0, Z1, Z0
+	VMOVUPD Z0, (R8)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z0
+	VMOVUPD.Z    (DI)(AX*8), K1, Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (DI)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Z1
+	VMULPD       Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VBLENDMPD    Z0, Z1, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparMulVecDotSIMD17AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD17AVX2(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VMOVUPD 64(R8), Y2
+	VMOVUPD 96(R8), Y3
+	VMOVUPD 128(R8), Y4
+	VMOVUPD 160(R8), Y5
+	VMOVUPD 192(R8), Y6
+	VMOVUPD 224(R8), Y7
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y8
+	VMULPD  (DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y8
+	VMULPD  32(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(SI)(AX*8), Y8
+	VMULPD  64(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(SI)(AX*8), Y8
+	VMULPD  96(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPD 128(SI)(AX*8), Y8
+	VMULPD  128(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPD 160(SI)(AX*8), Y8
+	VMULPD  160(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPD 192(SI)(AX*8), Y8
+	VMULPD  192(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPD 224(SI)(AX*8), Y8
+	VMULPD  224(DI)(AX*8), Y8, Y8
+	VADDPD  Y8, Y7, Y7
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	VMOVUPD Y2, 64(R8)
+	VMOVUPD Y3, 96(R8)
+	VMOVUPD Y4, 128(R8)
+	VMOVUPD Y5, 160(R8)
+	VMOVUPD Y6, 192(R8)
+	VMOVUPD Y7, 224(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Y0
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  (DI)(AX*8), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R8)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Y1
+	VMASKMOVPD   (SI)(AX*8), Y0, Y2
+	VMASKMOVPD   (DI)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparMulVecDotSIMD17AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD17AVX512(SB), $128-48
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R8), Z0
+	VMOVUPD 64(R8), Z1
+	VMOVUPD 128(R8), Z2
+	VMOVUPD 192(R8), Z3
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z4
+	VMULPD  (DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z4
+	VMULPD  64(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD 128(SI)(AX*8), Z4
+	VMULPD  128(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPD 192(SI)(AX*8), Z4
+	VMULPD  192(DI)(AX*8), Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z0, (R8)
+	VMOVUPD Z1, 64(R8)
+	VMOVUPD Z2, 128(R8)
+	VMOVUPD Z3, 192(R8)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R8)(BX*8), Z0
+	VMOVUPD (SI)(AX*8), Z1
+	VMULPD  (DI)(AX*8), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R8)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R8)(BX*8), Z0
+	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	VMOVUPD.Z    (DI)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R8)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func goparMulVecDotSIMD18AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD18AVX2(SB), $128-56
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    p3+40(FP), R9
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R9), Y0
+	VMOVUPD 32(R9), Y1
+	VMOVUPD 64(R9), Y2
+	VMOVUPD 96(R9), Y3
+	VMOVUPD 128(R9), Y4
+	VMOVUPD 160(R9), Y5
+	VMOVUPD 192(R9), Y6
+	VMOVUPD 224(R9), Y7
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Y8
+	VMULPD  (DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, (R8)(AX*8)
+	VMOVUPD (DI)(AX*8), Y8
+	VMULPD  (R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(SI)(AX*8), Y8
+	VMULPD  32(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 32(R8)(AX*8)
+	VMOVUPD 32(DI)(AX*8), Y8
+	VMULPD  32(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(SI)(AX*8), Y8
+	VMULPD  64(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 64(R8)(AX*8)
+	VMOVUPD 64(DI)(AX*8), Y8
+	VMULPD  64(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(SI)(AX*8), Y8
+	VMULPD  96(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 96(R8)(AX*8)
+	VMOVUPD 96(DI)(AX*8), Y8
+	VMULPD  96(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	VMOVUPD 128(SI)(AX*8), Y8
+	VMULPD  128(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 128(R8)(AX*8)
+	VMOVUPD 128(DI)(AX*8), Y8
+	VMULPD  128(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VMOVUPD 160(SI)(AX*8), Y8
+	VMULPD  160(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 160(R8)(AX*8)
+	VMOVUPD 160(DI)(AX*8), Y8
+	VMULPD  160(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y5, Y5
+	VMOVUPD 192(SI)(AX*8), Y8
+	VMULPD  192(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 192(R8)(AX*8)
+	VMOVUPD 192(DI)(AX*8), Y8
+	VMULPD  192(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y6, Y6
+	VMOVUPD 224(SI)(AX*8), Y8
+	VMULPD  224(DI)(AX*8), Y8, Y8
+	VMOVUPD Y8, 224(R8)(AX*8)
+	VMOVUPD 224(DI)(AX*8), Y8
+	VMULPD  224(R8)(AX*8), Y8, Y8
+	VADDPD  Y8, Y7, Y7
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Y0, (R9)
+	VMOVUPD Y1, 32(R9)
+	VMOVUPD Y2, 64(R9)
+	VMOVUPD Y3, 96(R9)
+	VMOVUPD Y4, 128(R9)
+	VMOVUPD Y5, 160(R9)
+	VMOVUPD Y6, 192(R9)
+	VMOVUPD Y7, 224(R9)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x04, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Y0
+	VMULPD  (DI)(AX*8), Y0, Y0
+	VMOVUPD Y0, (R8)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R9)(BX*8), Y0
+	VMOVUPD (DI)(AX*8), Y1
+	VMULPD  (R8)(AX*8), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD Y0, (R9)(BX*8)
+	ADDQ    $0x04, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to3<>+0(SB), Y0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y0, Y1, Y0
+	VMASKMOVPD   (SI)(AX*8), Y0, Y1
+	VMASKMOVPD   (DI)(AX*8), Y0, Y2
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (R8)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R9)(BX*8), Y1
+	VMASKMOVPD   (DI)(AX*8), Y0, Y2
+	VMASKMOVPD   (R8)(AX*8), Y0, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y2
+	VBLENDVPD    Y0, Y2, Y1, Y0
+	VMOVUPD      Y0, (R9)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func goparMulVecDotSIMD18AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD18AVX512(SB), $128-56
+	MOVQ    p0+16(FP), SI
+	MOVQ    p1+24(FP), DI
+	MOVQ    p2+32(FP), R8
+	MOVQ    p3+40(FP), R9
+	MOVQ    from+0(FP), AX
+	MOVQ    to+8(FP), CX
+	SUBQ    $0x20, CX
+	CMPQ    AX, CX
+	JGT     rest
+	VMOVUPD (R9), Z0
+	VMOVUPD 64(R9), Z1
+	VMOVUPD 128(R9), Z2
+	VMOVUPD 192(R9), Z3
+
+unrolled:
+	VMOVUPD (SI)(AX*8), Z4
+	VMULPD  (DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, (R8)(AX*8)
+	VMOVUPD (DI)(AX*8), Z4
+	VMULPD  (R8)(AX*8), Z4, Z4
+	VADDPD  Z4, Z0, Z0
+	VMOVUPD 64(SI)(AX*8), Z4
+	VMULPD  64(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 64(R8)(AX*8)
+	VMOVUPD 64(DI)(AX*8), Z4
+	VMULPD  64(R8)(AX*8), Z4, Z4
+	VADDPD  Z4, Z1, Z1
+	VMOVUPD 128(SI)(AX*8), Z4
+	VMULPD  128(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 128(R8)(AX*8)
+	VMOVUPD 128(DI)(AX*8), Z4
+	VMULPD  128(R8)(AX*8), Z4, Z4
+	VADDPD  Z4, Z2, Z2
+	VMOVUPD 192(SI)(AX*8), Z4
+	VMULPD  192(DI)(AX*8), Z4, Z4
+	VMOVUPD Z4, 192(R8)(AX*8)
+	VMOVUPD 192(DI)(AX*8), Z4
+	VMULPD  192(R8)(AX*8), Z4, Z4
+	VADDPD  Z4, Z3, Z3
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JLE     unrolled
+	VMOVUPD Z0, (R9)
+	VMOVUPD Z1, 64(R9)
+	VMOVUPD Z2, 128(R9)
+	VMOVUPD Z3, 192(R9)
+
+rest:
+	MOVQ to+8(FP), CX
+	SUBQ $0x08, CX
+	CMPQ AX, CX
+	JGT  tail
+
+single:
+	VMOVUPD (SI)(AX*8), Z0
+	VMULPD  (DI)(AX*8), Z0, Z0
+	VMOVUPD Z0, (R8)(AX*8)
+	MOVQ    AX, BX
+	ANDQ    $0x1f, BX
+	VMOVUPD (R9)(BX*8), Z0
+	VMOVUPD (DI)(AX*8), Z1
+	VMULPD  (R8)(AX*8), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (R9)(BX*8)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLE     single
+
+tail:
+	MOVQ         to+8(FP), CX
+	SUBQ         AX, CX
+	JEQ          done
+	VMOVUPD      count64_0to7<>+0(SB), Z0
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	VPCMPQ       $0x01, Z1, Z0, K1
+	VMOVUPD.Z    (SI)(AX*8), K1, Z0
+	VMOVUPD.Z    (DI)(AX*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (R8)(AX*8)
+	MOVQ         AX, BX
+	ANDQ         $0x1f, BX
+	VMOVUPD      (R9)(BX*8), Z0
+	VMOVUPD.Z    (DI)(AX*8), K1, Z1
+	VMOVUPD.Z    (R8)(AX*8), K1, Z2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z1
+	VBLENDMPD    Z1, Z0, K1, Z0
+	VMOVUPD      Z0, (R9)(BX*8)
+	ADDQ         CX, AX
+
+done:
+	MOVQ AX, ret+48(FP)
 	VZEROUPPER
 	RET
 

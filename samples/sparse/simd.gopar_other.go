@@ -6,30 +6,74 @@ package sparse
 
 // Without assembly these run no iterations, and so leave them all to Go.
 
-func goparMulVecSIMD1(count int, inverse []float64, x []float64, y []float64, i int) int {
+func goparBicgstabSIMD1(count int, x []float64, y []float64, z []float64, next []float64, r []float64, t []float64, p []float64, v []float64, i int, alpha float64, omega float64, beta float64) int {
 	return 0
 }
 
-func goparMulVecSIMD2(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+func goparProjectionSIMD2(count int, r []float64, t []float64, i int, lanes *[32]float64, lanes2 *[32]float64) int {
 	return 0
 }
 
-func goparMulVecSIMD3(count int, y []float64, i int) int {
+func goparMeasureStepSIMD3(count int, r []float64, t []float64, shadow []float64, i int, omega float64, lanes *[32]float64, lanes2 *[32]float64) int {
 	return 0
 }
 
-func goparAddProductSIMD4(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
+func goparCgSIMD4(count int, x []float64, p []float64, next []float64, z []float64, i int, alpha float64, beta float64) int {
 	return 0
 }
 
-func goparMulVecSIMD5(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
+func goparMulVecSIMD5(count int, inverse []float64, x []float64, y []float64, i int) int {
 	return 0
 }
 
-func goparMulVecSIMD6(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
+func goparMulVecSIMD6(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
 	return 0
 }
 
-func goparMulVecSIMD7(count int, y []float64, val []float64, x []float64, i int, cols int) int {
+func goparMulVecSIMD7(count int, y []float64, i int) int {
+	return 0
+}
+
+func goparAddProductSIMD8(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
+	return 0
+}
+
+func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
+	return 0
+}
+
+func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
+	return 0
+}
+
+func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int, cols int) int {
+	return 0
+}
+
+func goparAssignSIMD12(count int, from []float64, to []float64, i int) int {
+	return 0
+}
+
+func goparDotSIMD13(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+	return 0
+}
+
+func goparSubtractScaledSIMD14(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
+	return 0
+}
+
+func goparResidualSIMD15(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
+	return 0
+}
+
+func goparMulVecDotSIMD16(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+	return 0
+}
+
+func goparMulVecDotSIMD17(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+	return 0
+}
+
+func goparMulVecDotSIMD18(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
 	return 0
 }
