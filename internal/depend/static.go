@@ -28,6 +28,7 @@ type pair struct {
 	distance    sym.Poly   // the second iteration's number less the first's
 	known       constraints
 	wraps       []sided
+	chunkSizes  []sym.Poly
 }
 
 type sided struct {
@@ -59,6 +60,7 @@ func (t *tester) newPair(first, second *footprint.Access) *pair {
 	}
 	p.addFacts(false, first.Facts)
 	p.addFacts(true, second.Facts)
+	p.chunkSizes = p.findChunkSizes()
 	return p
 }
 
@@ -304,9 +306,32 @@ func isInexact(poly sym.Poly) bool {
 
 // solve decides c for two different iterations.
 func (p *pair) solve(c constraints) sym.Answer {
-	return either(solve(c.withNonNegative(p.distance.Plus(-1))), func() sym.Answer {
-		return solve(c.withNonNegative(p.distance.Scale(-1).Plus(-1)))
-	})
+	apart := func(distance sym.Poly) sym.Answer {
+		ordered := c.withNonNegative(distance.Plus(-1))
+		for _, size := range p.chunkSizes {
+			ordered = ordered.withNonNegative(distance.Plus(-1).Mul(size))
+		}
+		return solve(ordered)
+	}
+	return either(apart(p.distance), func() sym.Answer { return apart(p.distance.Scale(-1)) })
+}
+
+// findChunkSizes returns each n that the bounds multiply by the iteration's number and show not to be negative,
+// as "for i := k*n; i < (k+1)*n; i++" does. To the solver k·n is a variable of its own, so it must be told
+// that a later iteration's is at least n more.
+func (p *pair) findChunkSizes() (sizes []sym.Poly) {
+	var tried []sym.Poly
+	for _, bound := range p.known.nonNegative {
+		size, _ := bound.DivideBy(p.Iteration)
+		if _, isConst := size.Constant(); isConst || !size.Invariant() || slices.ContainsFunc(tried, size.Equal) {
+			continue
+		}
+		tried = append(tried, size)
+		if solve(p.known.withNonNegative(size.Scale(-1).Plus(-1))) == sym.Infeasible {
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
 }
 
 func either(first sym.Answer, second func() sym.Answer) sym.Answer {
