@@ -215,6 +215,8 @@ func (r *renderer) needsCall(c *counting, work string) string {
 	switch {
 	case l.Uneven && l.Order == plan.Reordered:
 		return c.count + " != 0"
+	case l.Segments != nil:
+		needs = "!(" + r.segmentsAreShort(c) + ")"
 	case l.Uneven:
 		needs += " || " + c.count + " > 1"
 	case l.Order == plan.SingleTerm:

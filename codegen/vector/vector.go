@@ -149,7 +149,10 @@ func (k *Kernel) Cost(trips func(token.Pos) float64) float64 {
 // breakEven weighs the fixed cost of a call against what each iteration saves, both in instructions.
 func (k *Kernel) breakEven() int {
 	const callCost, operandCost, reductionCost, loopCost, fewest = 64, 6, 32, 3, 4
-	if k.HasLoops() || k.instances[0].scalar != nil {
+	if k.instances[0].scalar != nil {
+		return 2 // its call costs less than Go's checks along a row, but it declines a single one
+	}
+	if k.HasLoops() {
 		return fewest
 	}
 	fixed := callCost + operandCost*len(k.operands) + reductionCost*(len(k.totals)+len(k.sums))

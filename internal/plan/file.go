@@ -98,6 +98,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 		p.planBands(l)
 	}
 	l.Work = l.estimate(l.Cost, l.Kernel != nil && !l.Kernel.Scalar)
+	l.Segments = l.segments()
 	l.Few, l.FewOperations = l.few(), l.fewOperations()
 	l.RowsHold = p.rowsHold(l.Rows, l, enclosing)
 	if l.Written, l.Unchecked = depend.Written(l.Footprint); len(l.Unknowns) > 0 {

@@ -93,6 +93,8 @@ type Loop struct {
 	FewOperations int
 	// Uneven is set when Work is only a guess.
 	Uneven bool
+	// Segments, if not nil, gives the work of such a loop as a whole.
+	Segments *Segments
 	// Collapses is set when an Inner is Collapsed.
 	Collapses bool
 	// Recoverable is set when code can see the loop's variables after a panic in it.

@@ -20,8 +20,13 @@ func (l *Loop) few() int {
 		longest       = 32
 		maxOperations = 64
 	)
-	if len(l.Work.Inner) > 0 || len(l.Inner) > 0 || l.Uneven || l.Order == Reordered || l.Work.Operations > maxOperations ||
-		l.Label != nil || hasLabels(l.Header.Body) {
+	if l.Label != nil || hasLabels(l.Header.Body) {
+		return 0
+	}
+	if l.Segments != nil && l.Kernel != nil && l.Kernel.Scalar {
+		return l.Kernel.MinTrips
+	}
+	if len(l.Work.Inner) > 0 || len(l.Inner) > 0 || l.Uneven || l.Order == Reordered || l.Work.Operations > maxOperations {
 		return 0
 	}
 	if l.Kernel != nil && l.Order == Exact {
