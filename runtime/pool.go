@@ -116,7 +116,9 @@ func (w *worker) run(t *Task) {
 }
 
 // spin polls ready for up to spinTime, and reports whether it came true.
-func spin(ready func() bool) bool {
+func spin(ready func() bool) bool { return spinFor(spinTime, ready) }
+
+func spinFor(patience time.Duration, ready func() bool) bool {
 	const pollsPerClock = 512
 	var deadline time.Duration
 	for {
@@ -129,7 +131,7 @@ func spin(ready func() bool) bool {
 			runtime.Gosched()
 		}
 		if at := now(); deadline == 0 {
-			deadline = at + spinTime
+			deadline = at + patience
 		} else if at > deadline {
 			return false
 		}

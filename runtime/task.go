@@ -19,6 +19,7 @@ type Task struct {
 	left       bool
 	summing    bool
 	wave       waveTask
+	spunInVain bool // when it last waited in a wavefront
 
 	_      [cacheLine]byte
 	queue  queue

@@ -33,20 +33,23 @@ type paddedProgress struct {
 
 // waveShape is what the twin says of a wavefront, and the width of its tiles once it runs as one.
 type waveShape struct {
-	isWavefront, inBands  bool
-	columns, skew, margin int
+	isWavefront                    bool
+	columns, skew, margin, abreast int
 	// tileWidth is 0 while the rows simply run one after the other.
 	tileWidth int
 }
 
 // waveTask is a Task's place in its band.
 type waveTask struct {
-	row      int // being run
-	from, to int // the positions of the tile
-	extent   int // the position at which all the rows seen so far end
+	top, row int // the first, and the one being run
+	// group is the first of the rows that last ran abreast in the tile, and column is where it was.
+	group, column int
+	from, to      int // the positions of the tile
+	extent        int // the position at which all the rows seen so far end
 	// granted is how far the band above is known to have come, and abandoned is set if it will come no further.
 	granted   uint64
 	abandoned bool
+	failed    bool // one of the band's own rows has
 }
 
 const (
@@ -64,14 +67,15 @@ func mark(band, position int) uint64 { return uint64(band+1)<<32 | uint64(min(po
 
 // Wavefront says that the loop is a nest with about so many columns, in which column c of a row needs the row before
 // it up to column c + skew. The statements around the inner loop concern margin columns at either end of other rows.
-// With inBands, the body calls Row and Tile. Otherwise it calls Strip and Follows.
-func (c *Call) Wavefront(columns, skew, margin int, inBands bool) {
-	c.waveShape = waveShape{isWavefront: true, inBands: inBands, columns: max(columns, 1), skew: skew, margin: margin}
+// If abreast is 0 the body calls Strip and Follows, and otherwise Row and Tile. If it is more than 1, the body
+// also runs so many rows at once where Abreast says, and columns is exact, or else 0.
+func (c *Call) Wavefront(columns, skew, margin, abreast int) {
+	c.waveShape = waveShape{isWavefront: true, columns: columns, skew: skew, margin: margin, abreast: abreast}
 }
 
-// runWavefront runs the loop on several workers. If that does not pay it reports false, and leaves the loop to one.
+// runWavefront runs the loop in tiles or strips. If that does not pay it reports false, and leaves the loop to one worker.
 func (c *Call) runWavefront() bool {
-	if c.alone || !c.cutTiles(c.expectedWork()) {
+	if !c.cutTiles(c.expectedWork()) {
 		c.alone = true
 		return false
 	}
@@ -86,27 +90,29 @@ func (c *Call) runWavefront() bool {
 	return true
 }
 
-// cutTiles chooses the partition and the width of a tile, and reports whether more than one worker can be busy.
+// cutTiles chooses the partition and the width of a tile. It reports whether several workers, or rows abreast, gain anything.
 func (c *Call) cutTiles(work float64) bool {
-	n, workers, height := c.iterations, workerCount(), 1
-	if !env.splitAlways {
-		workers = int(min(float64(workers), 2*work/minStolenWork))
+	n, columns, workers, height := c.iterations, max(c.columns, 1), workerCount(), 1
+	if c.alone {
+		workers = 1
+	} else if !env.splitAlways {
+		workers = max(int(min(float64(workers), 2*work/minStolenWork)), 1)
 	}
-	if workers < 2 || n < 2 || n > maxUnits {
+	if n < 2 || n > maxUnits {
 		return false
 	}
-	share := max(c.columns/(tilesPerWorker*workers), 1)
-	if c.inBands {
-		height = max(min(tallestBand, n/(tilesPerWorker*workers), share/max(c.skew, 1)), 1)
+	share := max(columns/(tilesPerWorker*workers), 1)
+	if c.abreast > 0 {
+		height = max(min(tallestBand, n/(tilesPerWorker*workers), share/max(c.skew, 1))/c.abreast, 1) * c.abreast
 	}
 	width := max(share, c.margin)
 	if !env.splitAlways {
-		tileWork := work / float64(n) / float64(c.columns) * float64(height)
-		width = max(width, int(min(leastTileWork/tileWork, float64(c.columns))))
-		workers = min(workers, c.columns/(width+c.skew*height))
+		tileWork := work / float64(n) / float64(columns) * float64(height)
+		width = max(width, int(min(leastTileWork/tileWork, float64(columns))))
+		workers = max(min(workers, columns/(width+c.skew*height)), 1)
 	}
 	units := ceilDiv(n, height)
-	if workers = min(workers, units); workers < 2 {
+	if workers = min(workers, units); workers < 2 && (c.abreast < 2 || columns < tilesPerWorker*c.skew*height) {
 		return false
 	}
 	c.partition = partition{participants: workers, units: units, grain: height, parts: 1, byTerm: true, expected: work}
@@ -119,9 +125,13 @@ func (c *Call) runBand(t *Task, band int) {
 	if c.failure.precedes(band) {
 		return
 	}
-	t.unit, t.left, t.wave = band, false, waveTask{extent: 1}
 	t.Lo, t.Hi = band*c.grain, min((band+1)*c.grain, c.iterations)
-	c.runTiles(t)
+	t.unit, t.left, t.wave = band, false, waveTask{top: t.Lo, extent: 1}
+	if c.abreast > 0 {
+		c.runCaught(t, (*Call).runTiles)
+	} else {
+		c.runCaught(t, (*Call).runRow)
+	}
 	if t.left {
 		c.wave.wake()
 	} else if c.failure.unit.Load() > int64(band) && t.await(finished) {
@@ -129,8 +139,8 @@ func (c *Call) runBand(t *Task, band int) {
 	}
 }
 
-// runTiles runs what remains of t's band. After a panic or a Goexit it completes the rows above the one that failed.
-func (c *Call) runTiles(t *Task) {
+// runCaught calls run, and records a panic or a Goexit. It then completes the band's rows above the one that failed.
+func (c *Call) runCaught(t *Task, run func(*Call, *Task)) {
 	returned := false
 	defer func() {
 		if returned {
@@ -142,28 +152,73 @@ func (c *Call) runTiles(t *Task) {
 		}
 		c.failure.record(t.unit, 0, stop)
 		c.wave.wake()
-		if t.Hi = t.wave.row; c.inBands && t.Lo < t.Hi {
-			c.runTiles(t)
+		if c.abreast > 0 && !t.wave.failed {
+			t.wave.failed = true
+			c.runCaught(t, (*Call).completeRowsAbove)
 		}
 		t.unit = c.units // so that a Goexit is not recorded again, over what an earlier row did
 	}()
-	if !c.inBands {
-		// The statements before the inner loop wait for the first strip of the row above.
-		if t.await(1) {
-			c.body(t)
-		}
+	run(c, t)
+	returned = true
+}
+
+// runRow runs a band of one row. The statements before its inner loop wait for the first strip of the row above.
+func (c *Call) runRow(t *Task) {
+	if t.await(1) {
+		c.body(t)
 	}
-	for at := &t.wave; c.inBands && at.to < at.extent; {
-		if at.to > 0 && c.failure.unit.Load() > int64(t.unit) {
+}
+
+func (c *Call) runTiles(t *Task) {
+	for at := &t.wave; at.to < at.extent; {
+		if at.to > 0 {
 			t.post(min(at.to, finished-1))
 		}
-		if at.from, at.to = at.to, at.to+c.tileWidth; !t.await(at.to + c.skew*c.grain) {
-			break
+		if at.from, at.to, at.group = at.to, c.tileEnd(at.to), -c.abreast; !t.await(at.to + c.skew*c.grain) {
+			return
 		}
 		c.body(t)
 	}
-	returned = true
 }
+
+// tileEnd returns where the tile ends that starts at from. Rows run abreast only in
+// a tile that neither end of a row cuts, so the slanted ends get tiles of their own.
+func (c *Call) tileEnd(from int) int {
+	switch slant := c.skew * (c.grain - 1); {
+	case c.abreast == 1 || from >= c.columns:
+		return from + c.tileWidth
+	case from < slant:
+		return slant
+	}
+	return min(from+c.tileWidth, c.columns)
+}
+
+// completeRowsAbove runs, in source order, what remains of the rows above the one that has failed.
+func (c *Call) completeRowsAbove(t *Task) {
+	failed := t.wave
+	for row := failed.top; row < failed.row && t.await(finished); row++ {
+		t.Lo, t.Hi, t.wave.from, t.wave.to = row, row+1, failed.to, math.MaxInt
+		if failed.group <= row && failed.row < failed.group+c.abreast {
+			t.wave.from = failed.column + (failed.group-failed.top)*c.skew + 1
+		}
+		c.body(t)
+	}
+}
+
+// Abreast returns the columns that row k has in the current tile, if it and the next few can run abreast,
+// each skew columns behind the one above. If it returns none, the rows from k on must use Tile.
+func (t *Task) Abreast(k int) (from, to int) {
+	c, at := t.call, &t.wave
+	if c.tileWidth == 0 || k+c.abreast > t.Hi || at.from < c.skew*(c.grain-1) || at.to > c.columns {
+		return 0, 0
+	}
+	lag := (k - at.top) * c.skew
+	at.group, at.extent = k, c.columns+c.skew*(c.grain-1)
+	return at.from - lag, at.to - lag
+}
+
+// Column notes that rows which run abreast go on with the given column of the first.
+func (t *Task) Column(column int) { t.wave.column = column }
 
 // Row notes that a tile goes on with the given iteration.
 func (t *Task) Row(k int) { t.wave.row = k }
@@ -175,7 +230,7 @@ func (t *Task) Tile(count int) (from, to int) {
 		return 0, count
 	}
 	at := &t.wave
-	lag := (at.row - t.Lo) * t.call.skew
+	lag := (at.row - at.top) * t.call.skew
 	at.extent = max(at.extent, count+lag)
 	return min(max(at.from-lag, 0), count), min(max(at.to-lag, 0), count)
 }
@@ -216,7 +271,7 @@ func (t *Task) await(position int) bool {
 	w := &c.wave
 	above := &w.progress[(t.unit-1)%len(w.progress)]
 	settled := func() bool { return above.Load() >= wanted || c.failure.precedes(t.unit) }
-	if !spin(settled) {
+	if !settled() && !t.spinUntil(settled) {
 		w.mu.Lock()
 		w.sleepers.Add(1)
 		for !settled() {
@@ -228,6 +283,16 @@ func (t *Task) await(position int) bool {
 	at.granted = above.Load()
 	at.abandoned = c.failure.precedes(t.unit)
 	return !at.abandoned
+}
+
+// spinUntil is spin, but gives up sooner once that has been in vain: the band above may be waiting for this very core.
+func (t *Task) spinUntil(settled func() bool) bool {
+	patience := spinTime
+	if t.spunInVain {
+		patience /= 8
+	}
+	t.spunInVain = !spinFor(patience, settled)
+	return !t.spunInVain
 }
 
 // post says that t's band has run everything before position.

@@ -16,6 +16,14 @@ import (
 //		for c := from; c < to; c++ { j := 1 + c; .. }
 //	}
 //
+// Where a column must wait for floating-point operations of the one before, the task first runs its rows in groups.
+// The body of one loop then has a copy of the nest's for each row, and the core overlaps them:
+//
+//	for c := from; c < to; c++ {
+//		{ i, j := first + k, 1 + c; .. }
+//		{ i, j := first + k + 1, 1 + c - lag; .. }
+//	}
+//
 // A row that carries values along its columns is a task of its own, and waits for the row before it as it goes:
 //
 //	for from, to := task.Strip(0, count); from < to; from, to = task.Strip(to, count) {
@@ -32,17 +40,64 @@ func (r *renderer) startWavefront(out *code, c *counting, call string) {
 		out.line("%s := 0\nif %s {\n%[1]s = %[3]s\n}", name, s.Condition(), width)
 		width = name
 	}
-	out.line("%s.Wavefront(%s, %d, %d, %s)", call, width, w.Skew, w.Margin, r.names.Builtin(fmt.Sprint(w.NoBands == nil)))
+	out.line("%s.Wavefront(%s, %d, %d, %d)", call, width, w.Lag(), w.Margin, w.Abreast)
 }
 
 // followWavefront makes the task's inner loop run the columns that the runtime gives it.
-func (t *task) followWavefront(how iterating) iterating {
+func (t *task) followWavefront(out *code, how iterating) iterating {
 	w := t.loop.Wavefront
 	t.replaced[w.Columns.Statement()] = (*renderer).columns
 	if w.NoBands == nil {
 		how.head = func(out *code, k string) { out.line("%s.Row(%s)", t.task, k) }
 	}
+	if w.Abreast > 1 {
+		t.rowsAbreast(out, how.from)
+	}
 	return how
+}
+
+// rowsAbreast writes the loop that runs the rows from first on in groups, and leaves first at those that remain.
+func (t *task) rowsAbreast(out *code, first string) {
+	w, scope := t.loop.Wavefront, t.nested()
+	from, to, column := scope.names.Fresh("from"), scope.names.Fresh("to"), scope.names.Fresh("column")
+	out.line("for ; ; %s += %d {", first, w.Abreast)
+	out.line("%s, %s := %s.Abreast(%s)\nif %[1]s == %[2]s {\nbreak\n}", from, to, t.task, first)
+	out.line("for %s := %s; %[1]s < %[3]s; %[1]s++ {\n%[4]s.Column(%[1]s)", column, from, to, t.task)
+	for row := range w.Abreast {
+		r := scope.nested()
+		r.replaced[w.Columns.Statement()] = func(r *renderer) string { return r.oneColumn(fmt.Sprint(column, " - ", int64(row)*w.Lag())) }
+		k := r.names.Fresh("k")
+		out.line("{\n%s := %s + %d\n%s.Row(%[1]s)", k, first, row, t.task)
+		r.oneIteration(out, t.own, k)
+		out.line("}")
+	}
+	out.line("}\n}")
+}
+
+func (r *renderer) oneColumn(column string) string {
+	r = r.nested()
+	var out code
+	c, k := r.beginColumns(&out), r.names.Fresh("k")
+	out.line("_, %s := %s, %s\n_ = %[1]s\n{", k, c.count, column)
+	r.oneIteration(&out, c, k)
+	return "{\n" + out.String() + "}\n}"
+}
+
+func (r *renderer) oneIteration(out *code, c *counting, k string) {
+	r.setCounters(out, c, k)
+	out.line("{\n%s\n}", r.statements(c.Header.Body))
+}
+
+// beginColumns writes the inner loop's header, and keeps the first values of the inductions that outlive it.
+func (r *renderer) beginColumns(out *code) *counting {
+	c, count := r.begin(out, r.loop.Wavefront.Columns, r.names.Fresh("count"))
+	out.line("%s := %s", c.count, count)
+	for _, induction := range outerInductions(c) {
+		first := r.names.Fresh("first " + induction.Var.Name())
+		out.line("%s := %s", first, c.first[induction.Var])
+		c.first[induction.Var] = first
+	}
+	return c
 }
 
 func (r *renderer) columns() string {
@@ -50,13 +105,7 @@ func (r *renderer) columns() string {
 	r = r.nested()
 	var out code
 	out.line("{")
-	c, count := r.begin(&out, w.Columns, r.names.Fresh("count"))
-	out.line("%s := %s", c.count, count)
-	for _, induction := range outerInductions(c) {
-		first := r.names.Fresh("first " + induction.Var.Name())
-		out.line("%s := %s", first, c.first[induction.Var])
-		c.first[induction.Var] = first
-	}
+	c := r.beginColumns(&out)
 	from, to := r.names.Fresh("from"), r.names.Fresh("to")
 	how := iterating{from: from, to: to, label: r.relabel(c.Jumps.Continues, "next column", false)}
 	if w.NoBands == nil {

@@ -197,7 +197,7 @@ func (t *task) iterations(out *code) {
 		how.head = func(out *code, _ string) { out.line("if %s.Stopped() {\nbreak\n}", t.task) }
 	}
 	if l.Wavefront != nil {
-		how = t.followWavefront(how)
+		how = t.followWavefront(out, how)
 	}
 	t.iterate(out, c, t.inGroups(t.lanes.around(how, lo, t.names.Runtime("LaneCount")), lo))
 }

@@ -120,25 +120,9 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:30
 	n := len(a)
 	//par:region
-	if gopar.Devices && goparSession.Holds() {
-		for goparI := 1; goparI < len(a) && goparI <= n-2; goparI++ {
-			goparSession.Write(gopar.Elements(a[goparI]).Between(1, n-2))
-		}
-		for goparI := 0; goparI < len(a) && goparI <= n-3; goparI++ {
-			goparSession.Read(gopar.Elements(a[goparI]).Between(1, n-2))
-		}
-		for goparI := 2; goparI < len(a) && goparI <= n-1; goparI++ {
-			goparSession.Read(gopar.Elements(a[goparI]).Between(1, n-2))
-		}
-		for goparI := 1; goparI < len(a) && goparI <= n-2; goparI++ {
-			goparSession.Read(gopar.Elements(a[goparI]).Between(0, n-3))
-		}
-		for goparI := 1; goparI < len(a) && goparI <= n-2; goparI++ {
-			goparSession.Read(gopar.Elements(a[goparI]).Between(2, n-1))
-		}
-	}
 	{
 		goparRowsChecked := -1 // the rows cannot change in this loop, so one check serves
+		goparSteadySince := goparSession.Now()
 //line sor.go:32
 		for it := 1; it <= sweeps; it++ {
 			var eps float32
@@ -152,10 +136,10 @@ func relax(a [][]float32, sweeps int, omega float32) {
 				goparN := gopar.Count(i, n-1)
 				goparWork := float64(goparN) * (3 + float64(max(n-2, 0))*55)
 				var goparCall *gopar.Call
-				if !gopar.Small(goparWork) {
+				if !goparSession.Small(goparWork) {
 					type goparLoop struct{}
 					goparCall = gopar.Start(goparLoop{}, "sor.go:36", goparN, goparWork)
-					goparCall.Wavefront(n-2, 0, 0, true)
+					goparCall.Wavefront(n-2, 1, 0, 4)
 					if goparN > 0 {
 						if goparRowsChecked != goparN {
 							goparRows := goparCall.Rows()
@@ -174,7 +158,40 @@ func relax(a [][]float32, sweeps int, omega float32) {
 						goparCall.Require(goparRowsChecked == goparN)
 					}
 				}
-				if goparCall.Parallel() {
+				goparLaunched := false
+				if gopar.Devices {
+					// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+					goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparRelaxKernel1, OpenCL: goparOpenCLPrelude + goparRelaxKernel1, Name: "goparRelaxLoop1", Float32: true}
+					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+						gopar.Pass(goparLaunch, goparN)
+						gopar.Pass(goparLaunch, i)
+						gopar.Pass(goparLaunch, n)
+						gopar.Pass(goparLaunch, omega)
+						goparLaunch.Steady(goparSteadySince)
+						goparAGrid := gopar.PassRows(goparLaunch, a)
+						gopar.Pass(goparLaunch, len(a))
+						goparAShortest, _ := goparAGrid.Shortest(i, goparN+i-1)
+						goparAShortest_2, _ := goparAGrid.Shortest(i-1, goparN+i-2)
+						goparAShortest_3, _ := goparAGrid.Shortest(i+1, goparN+i)
+						goparBounded := gopar.Modest(40, n, i, goparN, goparAShortest, goparAShortest_2, goparAShortest_3)
+						goparAGrid.Reads(gopar.Within(goparBounded, i-1, goparN+i))
+						goparAGrid.Writes(gopar.Within(goparBounded, i, goparN+i-1))
+						goparInBounds := goparBounded && 1 <= i && goparN+i+1 <= len(a) && n <= goparAShortest && n <= goparAShortest_2+1 && n <= goparAShortest_3+1
+						goparLaunch.MayFail(!goparInBounds)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparRelaxLoop1General")
+						goparBlocks := goparLaunch.Wavefront(goparN, n-2, 1, 1)
+						goparLaunch.Merge("goparRelaxLoop1Finish", goparBlocks, 8)
+						goparEpsResult := gopar.Total(goparLaunch, eps)
+						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+						if goparLaunched {
+							eps = goparEpsResult[0]
+						}
+					}
+				}
+				if goparLaunched {
+					goparCall.End()
+				} else if goparCall.Parallel() {
 //line sor.go:40
 					goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
 					goparFirstICell := gopar.Share(goparCall, i)
@@ -189,6 +206,119 @@ func relax(a [][]float32, sweeps int, omega float32) {
 							a := goparACell.Value
 							omega := goparOmegaCell.Value
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
+							for ; ; goparLo += 4 {
+								goparFrom, goparTo := goparTask.Abreast(goparLo)
+								if goparFrom == goparTo {
+									break
+								}
+								for goparColumn := goparFrom; goparColumn < goparTo; goparColumn++ {
+									goparTask.Column(goparColumn)
+									{
+										goparK := goparLo + 0
+										goparTask.Row(goparK)
+//line sor.go:36
+										i := goparFirstI + goparK
+										{
+											{
+//line sor.go:37
+												j := 1
+//line sor.go:37
+												goparCount := gopar.Count(j, n-1)
+												_, goparK_2 := goparCount, goparColumn-0
+												_ = goparK_2
+												{
+//line sor.go:37
+													j := j + goparK_2
+													{
+//line sor.go:38
+														old := a[i][j]
+														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
+														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+													}
+												}
+											}
+										}
+									}
+									{
+										goparK := goparLo + 1
+										goparTask.Row(goparK)
+//line sor.go:36
+										i := goparFirstI + goparK
+										{
+											{
+//line sor.go:37
+												j := 1
+//line sor.go:37
+												goparCount := gopar.Count(j, n-1)
+												_, goparK_2 := goparCount, goparColumn-1
+												_ = goparK_2
+												{
+//line sor.go:37
+													j := j + goparK_2
+													{
+//line sor.go:38
+														old := a[i][j]
+														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
+														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+													}
+												}
+											}
+										}
+									}
+									{
+										goparK := goparLo + 2
+										goparTask.Row(goparK)
+//line sor.go:36
+										i := goparFirstI + goparK
+										{
+											{
+//line sor.go:37
+												j := 1
+//line sor.go:37
+												goparCount := gopar.Count(j, n-1)
+												_, goparK_2 := goparCount, goparColumn-2
+												_ = goparK_2
+												{
+//line sor.go:37
+													j := j + goparK_2
+													{
+//line sor.go:38
+														old := a[i][j]
+														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
+														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+													}
+												}
+											}
+										}
+									}
+									{
+										goparK := goparLo + 3
+										goparTask.Row(goparK)
+//line sor.go:36
+										i := goparFirstI + goparK
+										{
+											{
+//line sor.go:37
+												j := 1
+//line sor.go:37
+												goparCount := gopar.Count(j, n-1)
+												_, goparK_2 := goparCount, goparColumn-3
+												_ = goparK_2
+												{
+//line sor.go:37
+													j := j + goparK_2
+													{
+//line sor.go:38
+														old := a[i][j]
+														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
+														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+													}
+												}
+											}
+										}
+									}
+								}
+							}
 //line sor.go:36
 							for goparK := goparLo; goparK < goparHi; goparK++ {
 								goparTask.Row(goparK)

@@ -15,7 +15,7 @@ func init() {
 	register(
 		waveFivePoints, waveNinePointsFlat, waveSevenPoints, waveFlatBox, waveSlanted, waveDownwards, waveTriangle, waveOutputs,
 		waveOddPitch, waveOtherOperand, waveEditDistance, waveOneRow, waveSummedArea, waveBorders, waveBestCell, waveSumBits,
-		waveJumps, waveCancel, wavePanics, waveShortRow, waveGoexit, waveNested, waveGeneric, waveAnyGo, waveNotNeeded, waveUnknownDistance, waveBins,
+		waveJumps, waveCancel, wavePanics, wavePanicsAbreast, waveShortRow, waveGoexit, waveNested, waveGeneric, waveAnyGo, waveNotNeeded, waveUnknownDistance, waveBins,
 	)
 }
 
@@ -365,6 +365,27 @@ func wavePanics(n int) any {
 		}
 	})
 	return []any{failure, m[:min(failing+1, rows)]}
+}
+
+func wavePanicsAbreast(n int) any {
+	rows, cols := shape(n)
+	sweep := func(failing, first, second int) []any {
+		m, divisors := grid[float64](n), wholeGrid(n, 1)
+		if failing+1 < rows && max(first, second) < cols {
+			divisors[failing+1][second] = -1
+			m[failing] = m[failing][:first]
+		}
+		failure := caught(func() {
+			//par:parallel across
+			for p := 1; p < rows; p++ { // runs: wavefront
+				for q := 1; q < cols; q++ {
+					m[p][q] = (m[p-1][q] + m[p][q-1]) / float64(2/(divisors[p][q]+1)+1)
+				}
+			}
+		})
+		return []any{failure, m[:min(failing+1, rows)]}
+	}
+	return []any{sweep(2, cols-1, cols/2), sweep(22, cols/2+3, cols/2), sweep(23, cols/2, cols/2+9), sweep(24, cols-2, 1)}
 }
 
 func waveShortRow(n int) any {
