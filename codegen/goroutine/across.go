@@ -3,6 +3,7 @@ package goroutine
 import (
 	"fmt"
 	"go/ast"
+	"maps"
 	"slices"
 )
 
@@ -60,18 +61,34 @@ func (t *task) followWavefront(out *code, how iterating) iterating {
 func (t *task) rowsAbreast(out *code, first string) {
 	w, scope := t.loop.Wavefront, t.nested()
 	from, to, column := scope.names.Fresh("from"), scope.names.Fresh("to"), scope.names.Fresh("column")
+	var merges code
+	rows := make([]*renderer, w.Abreast)
 	out.line("for ; ; %s += %d {", first, w.Abreast)
 	out.line("%s, %s := %s.Abreast(%s)\nif %[1]s == %[2]s {\nbreak\n}", from, to, t.task, first)
+	for row := range rows {
+		rows[row] = scope.withNames(scope.names)
+		rows[row].replaced = maps.Clone(scope.replaced)
+		for _, extremum := range w.Extrema {
+			total, own := t.source(extremum.Updates[0].Uses[0]), scope.names.Fresh(extremum.Target.Text+" of row")
+			out.line("%s := %s", own, total)
+			merges.add(t.merge(extremum, total, own, ""))
+			for _, u := range extremum.Updates {
+				for _, use := range u.Uses {
+					rows[row].replace(use, own)
+				}
+			}
+		}
+	}
 	out.line("for %s := %s; %[1]s < %[3]s; %[1]s++ {\n%[4]s.Column(%[1]s)", column, from, to, t.task)
-	for row := range w.Abreast {
-		r := scope.nested()
+	for row, r := range rows {
+		r = r.nested()
 		r.replaced[w.Columns.Statement()] = func(r *renderer) string { return r.oneColumn(fmt.Sprint(column, " - ", int64(row)*w.Lag())) }
 		k := r.names.Fresh("k")
 		out.line("{\n%s := %s + %d\n%s.Row(%[1]s)", k, first, row, t.task)
 		r.oneIteration(out, t.own, k)
 		out.line("}")
 	}
-	out.line("}\n}")
+	out.line("}\n%s}", merges.String())
 }
 
 func (r *renderer) oneColumn(column string) string {

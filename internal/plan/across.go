@@ -27,6 +27,8 @@ type Wavefront struct {
 	// their chains of operations overlap. It is 0 without bands. If it is 1, NotAbreast says why.
 	Abreast    int
 	NotAbreast *lower.Refusal
+	// Extrema are the reductions of which each of those rows has its own copy, or they would be a chain through all.
+	Extrema []*nest.Reduction
 }
 
 // wavefrontOf returns the plan of c as a wavefront, with the footprint and the verdict that go with it, or why it has no columns.
@@ -157,6 +159,7 @@ func (p *planner) planBands(l *Loop) {
 	}
 	if w.Abreast, w.NotAbreast = 1, abreastObstacle(l); w.NotAbreast == nil {
 		w.Abreast = rowsAbreast
+		w.Extrema = slices.DeleteFunc(slices.Clone(l.Reductions), func(r *nest.Reduction) bool { return !nest.MayRound(r.Elem) })
 	}
 }
 

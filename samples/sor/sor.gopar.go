@@ -211,6 +211,10 @@ func relax(a [][]float32, sweeps int, omega float32) {
 								if goparFrom == goparTo {
 									break
 								}
+								goparEpsOfRow := eps
+								goparEpsOfRow_2 := eps
+								goparEpsOfRow_3 := eps
+								goparEpsOfRow_4 := eps
 								for goparColumn := goparFrom; goparColumn < goparTo; goparColumn++ {
 									goparTask.Column(goparColumn)
 									{
@@ -233,7 +237,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:38
 														old := a[i][j]
 														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+														goparEpsOfRow = max(goparEpsOfRow, float32(math.Abs(float64(a[i][j]-old))))
 													}
 												}
 											}
@@ -259,7 +263,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:38
 														old := a[i][j]
 														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+														goparEpsOfRow_2 = max(goparEpsOfRow_2, float32(math.Abs(float64(a[i][j]-old))))
 													}
 												}
 											}
@@ -285,7 +289,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:38
 														old := a[i][j]
 														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+														goparEpsOfRow_3 = max(goparEpsOfRow_3, float32(math.Abs(float64(a[i][j]-old))))
 													}
 												}
 											}
@@ -311,13 +315,17 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:38
 														old := a[i][j]
 														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														eps = max(eps, float32(math.Abs(float64(a[i][j]-old))))
+														goparEpsOfRow_4 = max(goparEpsOfRow_4, float32(math.Abs(float64(a[i][j]-old))))
 													}
 												}
 											}
 										}
 									}
 								}
+								eps = max(eps, goparEpsOfRow)
+								eps = max(eps, goparEpsOfRow_2)
+								eps = max(eps, goparEpsOfRow_3)
+								eps = max(eps, goparEpsOfRow_4)
 							}
 //line sor.go:36
 							for goparK := goparLo; goparK < goparHi; goparK++ {
