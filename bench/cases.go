@@ -101,6 +101,15 @@ var cases = []benchCase{
 	{"csr-uneven", besideC("csr", "-n 20000 -shortest 1 -longest 200", 600, 0.9, nil)},
 	{"mandelbrot", besideC("mandelbrot", "-width 1536 -height 1024 -limit 500", 15, 0.9, tolerances{"steps": 1e-4})},
 
+	{"sor", comparison{
+		pkg:   samples + "sor",
+		peer:  sequential(samples + "sor"),
+		size:  "-n 1024",
+		full:  "-iters 100",
+		quick: "-iters 30",
+		speed: atLeast(1.6),
+	}},
+
 	{"generate-sample", sampleGeneration{dir: "../samples/jacobi", seconds: atMost(2)}},
 	{"generate-growth", generationGrowth{fewLoops: 100, manyLoops: 1000, growth: atMost(12)}},
 }

@@ -128,7 +128,7 @@ func (p *planner) columnsOf(c *Counted) (*Counted, *lower.Refusal) {
 // planColumns takes the place of planInner. Only loops that run in source order, or within one row, get kernels.
 func (p *planner) planColumns(l *Loop) {
 	w, stmt := l.Wavefront, l.Wavefront.Columns.Header.Stmt
-	l.Inner, l.analysed = map[ast.Stmt]*Inner{}, map[ast.Stmt]*Inner{}
+	l.Inner, l.analysed, l.withRows = map[ast.Stmt]*Inner{}, map[ast.Stmt]*Inner{}, map[ast.Stmt]*Inner{}
 	l.NoKernel = refusef(l.Header.Stmt.Pos(), "its iterations depend on each other")
 	p.vectoriseWithin(l, l.Header.Body, l.Reductions, l.analysed, 1)
 	if inner := l.Inner[stmt]; inner != nil && len(inner.Lanes) > 0 { // their order would depend on the tiles

@@ -22,6 +22,7 @@ var usualDeviceCases = []string{
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
 	"atomicBins", "atomicExtremes", "binsAroundSharedMemory", "maximaPerBin", "fusedForms32",
 	"softmaxRows", "fewLongRows", "productAndDot", "togetherUnlessGuarded",
+	"waveFivePoints", "waveSlanted", "waveOneRow", "waveBorders", "waveBestCell", "waveSumBits", "waveShortRow",
 }
 
 // deviceLengths end before, at and after a warp and a block, and take a sum through each of its orders.

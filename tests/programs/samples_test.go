@@ -31,7 +31,7 @@ func onDevice(t *testing.T, module *harness.Module, pkg string, device harness.C
 func TestSamplesOnDevices(t *testing.T) {
 	for _, device := range harness.Devices(t) {
 		module := harness.NewModule(t)
-		for _, sample := range []string{"jacobi", "matmul"} {
+		for _, sample := range []string{"jacobi", "matmul", "sor"} {
 			module.Copy(t, filepath.Join(harness.Root(t), "samples", sample), sample)
 		}
 		t.Run("jacobi/"+device.String(), func(t *testing.T) {
@@ -47,6 +47,22 @@ func TestSamplesOnDevices(t *testing.T) {
 				}
 				if bytes < grid || bytes > 2*grid {
 					t.Errorf("%d bytes in %ss, want each grid of %d at most once", bytes, direction, grid)
+				}
+			}
+		})
+		t.Run("sor/"+device.String(), func(t *testing.T) {
+			const n, sweeps, grid = 260, 3, 260 * 260 * 4 // two blocks of rows
+			trace := onDevice(t, module, "./sor", device, "-n", fmt.Sprint(n), "-iters", fmt.Sprint(sweeps))
+			if launches := len(trace[device.DeviceCategory()]); launches != sweeps {
+				t.Errorf("%d loops ran on the device, want %d", launches, sweeps)
+			}
+			for _, direction := range []harness.Category{harness.Upload, harness.Download} {
+				var bytes int64
+				for _, e := range trace[direction] {
+					bytes += e.Args.Bytes
+				}
+				if bytes < grid/2 || bytes > grid*3/2 {
+					t.Errorf("%d bytes in %ss, want the grid of %d once", bytes, direction, grid)
 				}
 			}
 		})

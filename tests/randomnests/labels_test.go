@@ -20,7 +20,7 @@ func TestLabelsAreTrue(t *testing.T) {
 		forwards := b.run(t, harness.Sequential)
 		b.compare(t, forwards, b.run(t, harness.Sequential), sameBits)
 
-		reversible := slices.DeleteFunc(slices.Clone(nests), func(n *nestgen.Nest) bool { return n.Hazard != nil && !n.Dependent() })
+		reversible := slices.DeleteFunc(slices.Clone(nests), func(n *nestgen.Nest) bool { return n.Hazard != nil && !n.Dependent() || n.Profile == nestgen.Wave })
 		backwards := newBatch(t, reversible, nestgen.Reversed).run(t, harness.Sequential)
 		for _, n := range nests {
 			if problem := wrongEnding(n, forwards); problem != "" {

@@ -27,7 +27,7 @@ type codePath struct {
 // cleanProfiles lacks AnyProduct, some of whose nests overlap in ways that only a run-time check can refuse.
 var cleanProfiles = []*nestgen.Profile{
 	nestgen.General, nestgen.Vector, nestgen.Looping, nestgen.Memory, nestgen.RowSums,
-	nestgen.Product, nestgen.Sequence, nestgen.AnySequence, nestgen.Pointwise,
+	nestgen.Product, nestgen.Sequence, nestgen.AnySequence, nestgen.Pointwise, nestgen.Wave,
 }
 
 // sometimes makes a path of a test that one event must pass. Not all can: some
@@ -39,6 +39,8 @@ func sometimes(name string, percent int, shows func(harness.Event) bool, profile
 func fusedPath(profile *nestgen.Profile) codePath {
 	return sometimes("fused code", most, func(e harness.Event) bool { return e.Args.Fused > 1 }, profile)
 }
+
+var wavefrontPath = sometimes("a wavefront", nearlyAll, func(e harness.Event) bool { return e.Args.Wavefront.Rows > 0 }, nestgen.Wave)
 
 var parallelPath = codePath{
 	name:     "the parallel code",
@@ -67,7 +69,7 @@ func configurations(t *testing.T) (configs []configuration) {
 		for _, workers := range []int{1, 2, 3, 5} {
 			config := configuration{Config: base.With("GOPAR_SPLIT=always", fmt.Sprint("GOPAR_WORKERS=", workers))}
 			if workers == 2 {
-				config.paths = []codePath{parallelPath, fusedPath(nestgen.Sequence)}
+				config.paths = []codePath{parallelPath, wavefrontPath, fusedPath(nestgen.Sequence)}
 				if level != "off" {
 					config.paths = append(config.paths, vectorPaths(level)...)
 				}

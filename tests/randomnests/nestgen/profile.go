@@ -66,13 +66,16 @@ var (
 	AnySequence = &Profile{Name: "any sequence", Weight: 5, MaxDepth: 2, Features: allFeatures &^ (Privates | InnerChains),
 		build: (*builder).buildSequence}
 
+	// Wave is clean although its iterations depend on each other, since it has the across clause.
+	Wave = &Profile{Name: "wavefront", Weight: 5, Features: AllIntegers, build: (*builder).buildWave}
+
 	// Pointwise is the part of Sequence that a device can fuse too. It is not in the usual mix.
 	Pointwise = &Profile{Name: "pointwise sequence", Weight: 10, MaxDepth: 2, build: (*builder).buildSequence}
 )
 
 // Profiles is the usual mix.
 var Profiles = []*Profile{
-	General, Vector, Looping, Memory, RowSums, Product, AnyProduct, Sequence, AnySequence,
+	General, Vector, Looping, Memory, RowSums, Product, AnyProduct, Sequence, AnySequence, Wave,
 	General.planted(6, StaticDependences),
 	General.planted(7, RunTimeDependences),
 	General.planted(8, slices.Concat(Panics, Cancels)),
