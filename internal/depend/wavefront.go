@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gopar/gopar/internal/footprint"
+	"github.com/gopar/gopar/internal/nest"
 	"github.com/gopar/gopar/internal/sym"
 )
 
@@ -43,7 +44,7 @@ func TestWavefront(f *footprint.Footprint) (Result, *Wavefront) {
 
 // ordersByWavefront reports whether a wavefront keeps two accesses in source order, and adapts it to them.
 func (t *tester) ordersByWavefront(write, other *footprint.Access) bool {
-	if write.Owner != "" || other.Owner != "" {
+	if write.Owner != "" || other.Owner != "" || t.steers(other) {
 		return false
 	}
 	for _, byPitch := range []bool{false, true} {
@@ -58,15 +59,46 @@ func (t *tester) ordersByWavefront(write, other *footprint.Access) bool {
 	return false
 }
 
+// steers reports whether what an access reads decides which memory the nest uses.
+// The footprint takes such a value to be as it was before the loop, so no row may change it for another.
+func (t *tester) steers(other *footprint.Access) bool {
+	if other.Write {
+		return false
+	}
+	if !nest.IsBasic(other.Place.Type()) && nest.HasPointers(other.Place.Type()) || other.Place.Invariant() && other.Pos() < t.Header.Body.Pos() {
+		return true
+	}
+	var isLoaded func(*sym.Atom) bool
+	uses := func(p sym.Poly) bool { return p.Mentions(isLoaded) }
+	isLoaded = func(a *sym.Atom) bool {
+		place, ok := a.Ref.(footprint.Place)
+		return ok && place.Key() == other.Place.Key() || a.Kind == sym.Counter && slices.ContainsFunc(slices.Concat(a.Lo, a.Hi), uses)
+	}
+	steered := func(a *footprint.Access) bool {
+		return slices.ContainsFunc(a.Place.Subscripts(), uses) ||
+			other.Place.Invariant() && slices.ContainsFunc(a.Facts, func(f *footprint.Fact) bool { return uses(f.Value) })
+	}
+	return slices.ContainsFunc(t.Accesses, steered) || uses(t.Across.Trips) ||
+		slices.ContainsFunc(t.Inductions, func(in footprint.Induction) bool { return uses(in.Step) })
+}
+
 // explainNoWavefront records why the accesses of p, which may meet, rule out a wavefront.
 func (t *tester) explainNoWavefront(p *pair) {
 	write, other := p.first, p.second
+	if t.steers(other) {
+		reason := fmt.Sprintf("one row of the wavefront writes as %s what tells another which memory to use, as %s", write, other)
+		t.result.Unknowns = append(t.result.Unknowns, footprint.Unknown{Pos: other.Pos(), Reason: reason, Fix: "set that up before the loop"})
+		return
+	}
 	if distance, proven := p.conflict(); proven && !write.Locked && !other.Locked {
 		t.result.Conflicts = append(t.result.Conflicts, Conflict{write, other, distance})
 		return
 	}
-	reason := fmt.Sprintf("a wavefront needs a constant distance between %s and %s, of at most %d columns a row", write, other, maxDistance)
-	t.result.Unknowns = append(t.result.Unknowns, footprint.Unknown{Pos: other.Pos(), Reason: reason, Fix: "write to a second array"})
+	t.unknown(other, "a wavefront needs a constant distance between %s and %s, of at most %d columns a row", write, other, maxDistance)
+	// The user may know that an indirect access meets no other.
+	if !slices.ContainsFunc(slices.Concat(write.Place.Subscripts(), other.Place.Subscripts()), func(s sym.Poly) bool { return s.Mentions((*sym.Atom).IsData) }) {
+		t.result.Unknowns[len(t.result.Unknowns)-1].Fix = "write to a second array"
+	}
 }
 
 // follow makes the wavefront run p's second access after the first, where that is in an earlier row.

@@ -178,6 +178,9 @@ func (p *planner) check(d *annotate.Loop) (*Counted, []footprint.Unknown) {
 		target := c.Reductions[at].Target
 		return c, []footprint.Unknown{{Pos: target.Pos, Reason: "each row of a wavefront would need its own copy of " + target.Text, Fix: "reduce it in a loop of its own"}}
 	}
+	if at := slices.IndexFunc(verdict.Unknowns, func(u footprint.Unknown) bool { return u.Fix != "" }); at >= 0 && d.Across {
+		return c, verdict.Unknowns[at:] // no clause vouches for it
+	}
 	if d.Independent {
 		return c, checkTerms(c)
 	}

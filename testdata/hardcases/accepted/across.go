@@ -16,6 +16,7 @@ func init() {
 		waveFivePoints, waveNinePointsFlat, waveSevenPoints, waveFlatBox, waveSlanted, waveDownwards, waveTriangle, waveOutputs,
 		waveOddPitch, waveOtherOperand, waveEditDistance, waveOneRow, waveSummedArea, waveBorders, waveBestCell, waveSumBits,
 		waveJumps, waveCancel, wavePanics, wavePanicsAbreast, waveShortRow, waveGoexit, waveNested, waveGeneric, waveAnyGo, waveNotNeeded, waveUnknownDistance, waveBins,
+		waveMakesRows, waveSteered,
 	)
 }
 
@@ -499,7 +500,7 @@ func waveNotNeeded(n int) any {
 func waveUnknownDistance(n int) any {
 	rows, cols := shape(n)
 	m, shift := wholeGrid(n, 1000), n%3
-	//par:parallel across
+	//par:parallel across independent
 	for p := 1; p < rows; p++ { // runs: seq; want `source order` `constant distance` `m\[p-1\]\[q\+shift\]`
 		for q := 0; q < cols-shift; q++ {
 			m[p][q] += m[p-1][q+shift]
@@ -521,4 +522,31 @@ func waveBins(n int) any {
 		}
 	}
 	return []any{m, bins}
+}
+
+func waveMakesRows(n int) any {
+	rows, cols := shape(n)
+	m := wholeGrid(n, 1000)
+	//par:parallel across
+	for p := 1; p < rows; p++ { // runs: seq; want `source order`
+		m[p] = make([]int32, cols)
+		for q := 1; q < cols; q++ {
+			m[p][q] = m[p-1][q] + m[p][q-1]
+		}
+	}
+	return m
+}
+
+func waveSteered(n int) any {
+	rows, cols := shape(n)
+	m, shift := wholeGrid(n, 1000), []int{0}
+	//par:parallel across
+	for p := 1; p < rows; p++ { // runs: seq; want `which memory to use` `shift\[0\]`
+		by := shift[0]
+		shift[0] = cols/2 - by
+		for q := range cols / 2 {
+			m[p][q+by] += m[p-1][q+by]
+		}
+	}
+	return m
 }
