@@ -90,6 +90,10 @@ func (c *tileChecker) demand(condition *ir.Expr, wanted bool) {
 		c.demand(condition.Args[0], !wanted)
 		return
 	}
+	if op == ir.OrElse && wanted { // the first operand only excuses the second
+		c.demand(condition.Args[1], wanted)
+		return
+	}
 	if !op.IsComparison() || !condition.Args[0].Kind().IsInteger() {
 		c.Unhoisted = true
 		return
