@@ -129,6 +129,31 @@ func TestEachPointTakesItsOwnDepthsInOrder(t *testing.T) {
 	}
 }
 
+func TestOnlyChangesAreStored(t *testing.T) {
+	const n = 8
+	c, a, b := make([]uint32, n*n), slices.Repeat([]uint32{1}, n*n), slices.Repeat([]uint32{1, 0}, n*n/2)
+	flat := func(data []uint32, inner tile.Affine) tile.View {
+		return tile.View{Layout: tile.Flat, Base: tile.Of(data), Size: 4, Inner: inner}
+	}
+	nest, kernel := product(n, upTo(n), upTo(1), flat(c, tile.Affine{0, n, 1}), flat(a, tile.Affine{0, n, 0, 1}), flat(b, tile.Affine{0, 0, 1, n}), 2, 4)
+	nest.Buffers = append(nest.Buffers, tile.Buffer{Stage: tile.Update, Size: 4, Load: 1})
+	nest.Buffers[0].Old = len(nest.Buffers)
+	job := new(tiling.Job)
+	job.Load(nest, func(w *tile.Work) {
+		// As another goroutine might, between the loads and the stores.
+		for i := 1; w.Stage == tile.Update && i < len(c); i += 2 {
+			c[i] = 7
+		}
+		kernel(w)
+	})
+	if !job.Check() || job.Cut(1) != 1 {
+		t.Fatal("the nest is not one tile")
+	}
+	if job.Run(0); !slices.Equal(c, slices.Repeat([]uint32{1, 7}, n*n/2)) {
+		t.Errorf("got %v", c)
+	}
+}
+
 func TestCheck(t *testing.T) {
 	const n = 8
 	memory, other := make([]uint32, 4*n*n), make([]uint32, n*n)
@@ -172,7 +197,7 @@ func TestBuffersKeepToTheirLimit(t *testing.T) {
 	for range 2000 {
 		extent := func() int { return 1 + random.IntN(1<<random.IntN(17)) }
 		nest := &tile.Nest{Rows: extent(), Columns: upTo(extent()), Depths: upTo(extent()), BlockRows: 1 + random.IntN(8), BlockColumns: 4 << random.IntN(5)}
-		for stage, most := range map[tile.Stage]int{tile.Left: 20, tile.Right: 20, tile.Start: 16, tile.Update: 4, tile.Finish: 32} {
+		for stage, most := range map[tile.Stage]int{tile.Left: 20, tile.Right: 20, tile.Start: 16, tile.Update: 20, tile.Finish: 32} {
 			for range 1 + random.IntN(most)*random.IntN(2) {
 				nest.Buffers = append(nest.Buffers, tile.Buffer{Stage: stage, Size: 4 << random.IntN(2)})
 			}

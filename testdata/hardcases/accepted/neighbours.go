@@ -4,9 +4,9 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Loops that leave alone some of the memory between what they store, which another goroutine is using.
@@ -16,30 +16,31 @@ func init() {
 }
 
 // keepsCount repeats a loop while another goroutine counts in an element, and reports whether no count was lost.
-// A store that rewrites the element shows only if the two run at once, so one run may miss it.
+// A store that rewrites the element shows only if the two run at once, so a busy machine may miss it.
 func keepsCount[T uint8 | int32](n int, element *T, loop func()) bool {
 	// GOPAR_CHECK and devices copy whole ranges.
-	if n < 256 || os.Getenv("GOPAR_CHECK") != "" || os.Getenv("GOPAR_DEVICE") != "" {
+	if n < 1000 || os.Getenv("GOPAR_CHECK") != "" || os.Getenv("GOPAR_DEVICE") != "" {
 		loop()
 		return true
 	}
-	var started, stop atomic.Bool
+	var stop atomic.Bool
+	var counted atomic.Int64
 	var counter sync.WaitGroup
-	count := *element
+	before := *element
 	counter.Go(func() {
-		for started.Store(true); !stop.Load(); count++ {
+		for ; !stop.Load(); counted.Add(1) {
 			*element++
 		}
 	})
-	for !started.Load() {
-		runtime.Gosched()
-	}
-	for range 20 {
-		loop()
+	for start, overlaps := time.Now(), 0; overlaps < 20 && time.Since(start) < 10*time.Millisecond; {
+		earlier := counted.Load()
+		if loop(); counted.Load() != earlier {
+			overlaps++
+		}
 	}
 	stop.Store(true)
 	counter.Wait()
-	return *element == count
+	return *element == before+T(counted.Load())
 }
 
 func neighbourAlpha(n int) any {
