@@ -110,6 +110,13 @@ var cases = []benchCase{
 		speed: atLeast(1.6),
 	}},
 
+	{"trisolve-bcsstk18", triangularSolve{matrixFile{"bcsstk18.mtx", 12000, scattered(6, 300)}, 2000}},
+	{"trisolve-bcsstk27", triangularSolve{matrixFile{"bcsstk27.mtx", 1200, scattered(22, 100)}, 6000}},
+	{"trisolve-add32", triangularSolve{matrixFile{"add32.mtx", 5000, scattered(2, 1000)}, 15000}},
+	{"trisolve-grid", triangularSolve{matrixFile{"", 1000 * 1000, gridNeighbours(1000)}, 50}},
+	{"trisolve-scattered", triangularSolve{matrixFile{"", 500_000, scattered(4, 500_000)}, 50}},
+	{"read-matrix", reading{matrixFile{"", 620_000, scattered(4, 620_000)}, atMost(2)}},
+
 	{"generate-sample", sampleGeneration{dir: "../samples/jacobi", seconds: atMost(2)}},
 	{"generate-growth", generationGrowth{fewLoops: 100, manyLoops: 1000, growth: atMost(12)}},
 }

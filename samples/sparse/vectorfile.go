@@ -55,6 +55,9 @@ func (w *wordReader) marketVector(rows int) ([]float64, error) {
 // [ReadVector], and the error is a [*FileError].
 func ReadKnown(r io.Reader, name string, nodes int) (known []Known, lines []int, err error) {
 	w := newWordReader(r, name)
+	if w.peek() == fileEnd { // as a failed export leaves it, and another problem would be solved unnoticed
+		w.failAt(0, invalidError("the file is empty"))
+	}
 	if w.findBanner() {
 		w.failf(`this is a Matrix Market file; want lines "node value"`)
 	}

@@ -62,6 +62,8 @@ func TestReadKnown(t *testing.T) {
 	if err != nil || !slices.Equal(known, want) || !slices.Equal(lines, []int{2, 4}) {
 		t.Errorf("read %v on lines %v, %v; want %v on lines 2 and 4", known, lines, err, want)
 	}
+	_, _, err = sparse.ReadKnown(strings.NewReader(""), "file", 3)
+	wantFileError(t, "", err, 0, "empty")
 	for text, cause := range map[string]string{
 		"0 1\n":    "count from 1",
 		"4 1\n":    "between 1 and 3",
