@@ -16,7 +16,7 @@ type openBLASProgram struct {
 func (openBLASProgram) kind() string { return "OpenBLAS" }
 
 func (p openBLASProgram) build(dir string) (string, error) {
-	prefix, err := installOpenBLAS()
+	prefix, err := installFromCondaForge("openblas", openBLASVersion)
 	if err != nil {
 		return "", err
 	}
@@ -24,21 +24,21 @@ func (p openBLASProgram) build(dir string) (string, error) {
 	return compileC(dir, p.source, "-I"+filepath.Join(prefix, "include"), "-L"+lib, "-Wl,-rpath,"+lib, "-lopenblas")
 }
 
-// installOpenBLAS returns a folder in the user's cache that holds conda-forge's
-// build, which is newer than a distribution's and so knows more CPUs.
-func installOpenBLAS() (prefix string, err error) {
+// installFromCondaForge returns a folder in the user's cache that holds conda-forge's
+// build of a package, which is newer than a distribution's and so knows more CPUs.
+func installFromCondaForge(name, version string) (prefix string, err error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	prefix = filepath.Join(cache, "gopar", "openblas-"+openBLASVersion)
+	prefix = filepath.Join(cache, "gopar", name+"-"+version)
 	complete := filepath.Join(prefix, "complete") // An interrupted install leaves the folder without it.
 	if _, err := os.Stat(complete); err == nil {
 		return prefix, nil
 	}
 	if _, err := execute(".", "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
-		"--override-channels", "--channel", "conda-forge", "openblas="+openBLASVersion); err != nil {
-		return "", fmt.Errorf("OpenBLAS is fetched once, from conda-forge with micromamba: %w", err)
+		"--override-channels", "--channel", "conda-forge", name+"="+version); err != nil {
+		return "", fmt.Errorf("%s is fetched once, from conda-forge with micromamba: %w", name, err)
 	}
 	return prefix, os.WriteFile(complete, nil, 0o666)
 }
