@@ -253,7 +253,7 @@ func TestMemory(t *testing.T) {
 			run := func(iterations int) (count, bytes uint64) {
 				return allocated(func() { must(solve(a, b, sparse.Options{MaxIterations: iterations, Preconditioner: m})) })
 			}
-			run(1)
+			run(101) // A loop allocates when it first runs.
 			few, _ := run(1)
 			// Go's scheduler allocates a little of its own.
 			if many, bytes := run(101); many > few+50 || bytes > 40*uint64(len(grid.Val)) {

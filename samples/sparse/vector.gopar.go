@@ -506,7 +506,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 					goparN := len(y)
 					goparWork := float64(goparN) * 280
 					var goparCall *gopar.Call
-					if !goparSession.Small(goparWork) || goparN > 1 {
+					if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
 						type goparLoop struct{}
 						goparCall = gopar.Start(goparLoop{}, "vector.go:63", goparN, goparWork)
 						goparCall.Uneven()
@@ -571,109 +571,120 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 					// Runs on all workers, unless it is short or its iterations meet in val, x, y.
 //line vector.go:63
 					goparN := len(y)
-					goparWork := float64(goparN) * 280
-					var goparCall *gopar.Call
-					if !goparSession.Small(goparWork) || goparN > 1 {
-						type goparLoop struct{}
-						goparCall = gopar.Start(goparLoop{}, "vector.go:63", goparN, goparWork)
-						goparCall.Uneven()
-						if goparN > 0 {
-							goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295))))
-							goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296))))
-						}
-					}
-					goparLaunched := false
-					if gopar.Devices {
-						// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
-						goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecDotKernel17, OpenCL: goparOpenCLPrelude + goparMulVecDotKernel17, Name: "goparMulVecDotLoop17", Float64: true}
-						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
-							gopar.Pass(goparLaunch, goparN)
-							goparLaunch.Slice(gopar.Elements(start))
-							gopar.Pass(goparLaunch, len(start))
-							goparLaunch.Slice(gopar.Elements(val))
-							gopar.Pass(goparLaunch, len(val))
-							goparLaunch.Slice(gopar.Elements(x))
-							gopar.Pass(goparLaunch, len(x))
-							goparLaunch.Slice(gopar.Elements(col))
-							gopar.Pass(goparLaunch, len(col))
-							goparLaunch.Slice(gopar.Elements(y))
-							gopar.Pass(goparLaunch, len(y))
-							goparBounded := gopar.Modest(40, goparN)
-							_ = goparBounded
-							goparLaunch.Reads(gopar.Elements(start).Between(gopar.Within(goparBounded, 0, goparN)))
-							goparLaunch.Reads(gopar.Elements(val))
-							goparLaunch.Reads(gopar.Elements(x))
-							goparLaunch.Reads(gopar.Elements(col))
-							goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
-							goparLaunch.MayFail(true)
-							goparBlocks := goparLaunch.Spread(goparN)
-							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
-						}
-					}
-					if goparLaunched {
-						goparCall.End()
-					} else if goparCall.Parallel() {
-						goparStartCell := gopar.Share(goparCall, start)
-						goparValCell := gopar.Share(goparCall, val)
-						goparXCell := gopar.Share(goparCall, x)
-						goparColCell := gopar.Share(goparCall, col)
-						goparYCell := gopar.Share(goparCall, y)
-						if goparCall.Unbound() {
-							goparCall.Bind(func(goparTask *gopar.Task) {
-								start := goparStartCell.Value
-								val := goparValCell.Value
-								x := goparXCell.Value
-								col := goparColCell.Value
-								y := goparYCell.Value
-								goparLo, goparHi := goparTask.Lo, goparTask.Hi
-								goparDone := 0
-								if goparTask.Long(goparHi-goparLo, 4) {
-									goparDone = goparMulVecDotSIMD16(goparHi-goparLo, start, val, x, col, y, goparLo)
-								}
+					if gopar.Few(goparN, 2) && (!gopar.Devices || goparSession.Few(goparN, 2)) {
 //line vector.go:63
-								for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line vector.go:63
-									i := goparK
-									sum := 0.0
-									for k := start[i]; k < start[i+1]; k++ {
-										sum += val[k] * x[col[k]]
-									}
-									y[i] = sum
-								}
-							})
-						}
-						if goparCall.Checking() {
-							goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
-						}
-						if goparFusion.Begin(goparCall, false) {
-							goparFusion.Writes(-1, gopar.Elements(y).At(0, 1))
-						} else {
-//line vector.go:63
-							goparCall.Run()
-//line vector.go:63
-							goparCall.End()
-						}
-					} else {
-						goparDone := 0
-						if goparN >= 4 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-							gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
-							(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
-							goparDone = goparMulVecDotSIMD16(goparN, start, val, x, col, y, 0)
-						}
-//line vector.go:63
-						for goparK := goparDone; goparK < goparN; goparK++ {
-//line vector.go:63
-							i := goparK
+						for i := range y {
 							sum := 0.0
 							for k := start[i]; k < start[i+1]; k++ {
 								sum += val[k] * x[col[k]]
 							}
 							y[i] = sum
 						}
-						goparCall.End()
+					} else {
+						goparWork := float64(goparN) * 280
+						var goparCall *gopar.Call
+						if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
+							type goparLoop struct{}
+							goparCall = gopar.Start(goparLoop{}, "vector.go:63", goparN, goparWork)
+							goparCall.Uneven()
+							if goparN > 0 {
+								goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
+									gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295))))
+								goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+									gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296))))
+							}
+						}
+						goparLaunched := false
+						if gopar.Devices {
+							// A device takes the loop if there is one and that pays. Otherwise the CPU's code follows.
+							goparKernel := gopar.Kernel{CUDA: goparCUDAPrelude + goparMulVecDotKernel17, OpenCL: goparOpenCLPrelude + goparMulVecDotKernel17, Name: "goparMulVecDotLoop17", Float64: true}
+							if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
+								gopar.Pass(goparLaunch, goparN)
+								goparLaunch.Slice(gopar.Elements(start))
+								gopar.Pass(goparLaunch, len(start))
+								goparLaunch.Slice(gopar.Elements(val))
+								gopar.Pass(goparLaunch, len(val))
+								goparLaunch.Slice(gopar.Elements(x))
+								gopar.Pass(goparLaunch, len(x))
+								goparLaunch.Slice(gopar.Elements(col))
+								gopar.Pass(goparLaunch, len(col))
+								goparLaunch.Slice(gopar.Elements(y))
+								gopar.Pass(goparLaunch, len(y))
+								goparBounded := gopar.Modest(40, goparN)
+								_ = goparBounded
+								goparLaunch.Reads(gopar.Elements(start).Between(gopar.Within(goparBounded, 0, goparN)))
+								goparLaunch.Reads(gopar.Elements(val))
+								goparLaunch.Reads(gopar.Elements(x))
+								goparLaunch.Reads(gopar.Elements(col))
+								goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
+								goparLaunch.MayFail(true)
+								goparBlocks := goparLaunch.Spread(goparN)
+								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
+							}
+						}
+						if goparLaunched {
+							goparCall.End()
+						} else if goparCall.Parallel() {
+							goparStartCell := gopar.Share(goparCall, start)
+							goparValCell := gopar.Share(goparCall, val)
+							goparXCell := gopar.Share(goparCall, x)
+							goparColCell := gopar.Share(goparCall, col)
+							goparYCell := gopar.Share(goparCall, y)
+							if goparCall.Unbound() {
+								goparCall.Bind(func(goparTask *gopar.Task) {
+									start := goparStartCell.Value
+									val := goparValCell.Value
+									x := goparXCell.Value
+									col := goparColCell.Value
+									y := goparYCell.Value
+									goparLo, goparHi := goparTask.Lo, goparTask.Hi
+									goparDone := 0
+									if goparTask.Long(goparHi-goparLo, 2) {
+										goparDone = goparMulVecDotSIMD16(goparHi-goparLo, start, val, x, col, y, goparLo)
+									}
+//line vector.go:63
+									for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line vector.go:63
+										i := goparK
+										sum := 0.0
+										for k := start[i]; k < start[i+1]; k++ {
+											sum += val[k] * x[col[k]]
+										}
+										y[i] = sum
+									}
+								})
+							}
+							if goparCall.Checking() {
+								goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
+							}
+							if goparFusion.Begin(goparCall, false) {
+								goparFusion.Writes(-1, gopar.Elements(y).At(0, 1))
+							} else {
+//line vector.go:63
+								goparCall.Run()
+//line vector.go:63
+								goparCall.End()
+							}
+						} else {
+							goparDone := 0
+							if goparN >= 2 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
+								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
+								(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+									gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+								goparDone = goparMulVecDotSIMD16(goparN, start, val, x, col, y, 0)
+							}
+//line vector.go:63
+							for goparK := goparDone; goparK < goparN; goparK++ {
+//line vector.go:63
+								i := goparK
+								sum := 0.0
+								for k := start[i]; k < start[i+1]; k++ {
+									sum += val[k] * x[col[k]]
+								}
+								y[i] = sum
+							}
+							goparCall.End()
+						}
 					}
 				}
 				//par:reduction sum(xy)
