@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +14,7 @@ import (
 // A block whose total nobody waits for skips the first pass, and passes on what its body ends with.
 // So a lone worker runs the loop once, in source order.
 const (
-	scanBlock = 16384  // iterations, at most
+	scanBlock = 32768  // iterations, at most
 	scanWork  = 60_000 // at most, unless one iteration has more
 
 	// A floating-point scan has blocks of a fixed length, as its bits depend on them.
@@ -46,7 +47,6 @@ type chain struct {
 	completed atomic.Int64
 	// broken is set once a first pass or a link has failed. The remaining blocks then run one after the other.
 	broken atomic.Bool
-	helped atomic.Bool
 
 	mu     sync.Mutex
 	summed []bool
@@ -71,9 +71,9 @@ func (t *Task) Block() int { return t.unit }
 
 // scanGrain returns the length of a block of exact scans.
 func (c *Call) scanGrain(work float64, participants int) int {
-	const blocksPerWorker = 2
-	n := c.iterations
-	grain := min(scanBlock, int(float64(n)*scanWork/max(work, 1)), ceilDiv(n, blocksPerWorker*participants))
+	n := max(c.iterations, 1)
+	grain := min(scanBlock, int(float64(n)*scanWork/max(work, 1)), n)
+	grain = ceilDiv(n, ceilDiv(n, max(grain, 1)*participants)*participants) // as many blocks for each worker
 	switch {
 	case c.chunk > 0:
 		grain = min(c.chunk, n)
@@ -103,7 +103,6 @@ func (h *chain) prepare() {
 	h.released.Store(0)
 	h.completed.Store(0)
 	h.broken.Store(false)
-	h.helped.Store(false)
 	h.summed = grown(h.summed, h.call.units+1)
 	clear(h.summed[:h.call.units+1])
 }
@@ -115,10 +114,7 @@ func (h *chain) run(t *Task, block int) {
 		c.runUnits(t, block, block+1)
 		return
 	}
-	if t.index > 0 && !h.helped.Load() {
-		h.helped.Store(true)
-	}
-	summed := h.needsTotal(block) && h.sum(t, block)
+	summed := h.needsTotal(t, block) && h.sum(t, block)
 	if !h.await(block, summed) {
 		return
 	}
@@ -134,7 +130,7 @@ func (h *chain) run(t *Task, block int) {
 	}
 }
 
-func (h *chain) needsTotal(block int) bool {
+func (h *chain) needsTotal(t *Task, block int) bool {
 	switch {
 	case h.alone || h.broken.Load():
 		return false
@@ -143,8 +139,9 @@ func (h *chain) needsTotal(block int) bool {
 	case block == h.call.units-1:
 		return false
 	}
+	helped := t.index > 0 || h.call.enlisted > 0
 	// A second pass over costly terms takes as long as the other workers would have to wait without it.
-	return h.released.Load() < int64(block) || h.helped.Load() && h.flags&Costly == 0
+	return h.released.Load() < int64(block) || helped && h.flags&Costly == 0
 }
 
 // sum makes the first pass. A panic in it is dropped, as the body raises it again if the source would.
@@ -220,10 +217,11 @@ type Scanned[T any] struct {
 	start T
 }
 
-// Scan begins the scan of a variable that holds value. Rounded says that the order of its terms shows in the result.
+// Scan begins the scan of a variable that holds value. Rounded says that the order of its
+// terms shows in the result, unless T is an integer.
 func Scan[T any](c *Call, value T, rounded bool) *Scanned[T] {
 	s := cellOf[Scanned[T]](c)
-	s.call, s.start = c, value
+	s.call, s.start, rounded = c, value, rounded && reflect.TypeFor[T]().Kind() >= reflect.Float32
 	c.schedule, c.hasParts, c.roundedScan = Dynamic, true, c.roundedScan || rounded
 	return s
 }

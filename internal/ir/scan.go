@@ -23,6 +23,8 @@ import (
 type Scan struct {
 	Source *nest.Reduction
 	Kind   Kind
+	// Unread is set when the nest makes only the terms, and so needs no running value but the last.
+	Unread bool
 }
 
 // Prefix declares two locals. Before is the scan's value before the loop, combined with the terms of all earlier

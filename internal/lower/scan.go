@@ -18,7 +18,7 @@ func (l *lowerer) scanTerms() {
 	}
 	var prefixes []*ir.Prefix
 	for _, source := range scans.All {
-		s := &ir.Scan{Source: source.Reduction, Kind: l.typeOf(source.Elem).Kind}
+		s := &ir.Scan{Source: source.Reduction, Kind: l.typeOf(source.Elem).Kind, Unread: len(l.request.Header.Body.List) == 0}
 		if !s.Kind.IsScalar() || source.Index != nil {
 			Refuse(source.Updates[0].Stmt.Pos(), "it scans %s, which is not just a real number or a boolean", source.Target.Text)
 		}

@@ -286,55 +286,61 @@ TEXT ·goparExclusiveSIMD2Float64AVX2(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSD (DI), Y3
+	VBROADCASTSD (DI), Y1
 	VBROADCASTSD bits64_8000000000000000<>+0(SB), Y0
-	VMOVUPS      shuffle32_15a50214a0135bc5<>+0(SB), Y1
-	VMOVUPS      shuffle32_ab0a5e935409b0e5<>+0(SB), Y2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x10, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Y0, Y4
-	VPSHUFD  $0x40, Y4, Y5
-	VBLENDPS $0xcc, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y1, Y5
-	VBLENDPS $0xf0, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y2, Y4
-	VADDPD   Y4, Y3, Y4
-	VADDPD   32(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y4
-	VADDPD   64(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y4
-	VADDPD   96(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y3
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VADDPD     (SI)(AX*8), Y0, Y2
+	VPSHUFD    $0x40, Y2, Y3
+	VBLENDPS   $0xcc, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y3
+	VPERM2I128 $0x00, Y3, Y3, Y3
+	VBLENDPS   $0xf0, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VADDPD     Y2, Y1, Y2
+	VADDPD     32(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     64(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     96(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y1
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -343,23 +349,25 @@ rest:
 	JGT  tail
 
 single:
-	VADDPD   (SI)(AX*8), Y0, Y4
-	VPSHUFD  $0x40, Y4, Y5
-	VBLENDPS $0xcc, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y1, Y5
-	VBLENDPS $0xf0, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y2, Y4
-	VADDPD   Y4, Y3, Y3
-	ADDQ     $0x04, AX
-	CMPQ     AX, CX
-	JLE      single
+	VADDPD     (SI)(AX*8), Y0, Y2
+	VPSHUFD    $0x40, Y2, Y3
+	VBLENDPS   $0xcc, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y3
+	VPERM2I128 $0x00, Y3, Y3, Y3
+	VBLENDPS   $0xf0, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $0x04, AX
+	CMPQ       AX, CX
+	JLE        single
 
 tail:
 done:
 	VBROADCASTSD (R8), Y0
-	VMOVSD       X3, (DI)
+	VMOVSD       X1, (DI)
 	VMOVSD       X0, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
@@ -466,57 +474,20 @@ TEXT ·goparExclusiveSIMD2Int32AVX2(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y0
+	VBROADCASTSS bits32_0<>+0(SB), Y0
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPERMD     Y2, Y0, Y2
-	VPADDD     Y2, Y1, Y2
-	VMOVUPS    32(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    64(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    96(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y1
-	ADDQ       $0x20, AX
-	CMPQ       AX, CX
-	JLE        unrolled
+	VPADDD (SI)(AX*4), Y0, Y1
+	VPADDD 32(SI)(AX*4), Y1, Y1
+	VPADDD 64(SI)(AX*4), Y1, Y1
+	VPADDD 96(SI)(AX*4), Y1, Y0
+	ADDQ   $0x20, AX
+	CMPQ   AX, CX
+	JLE    unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -525,25 +496,24 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPERMD     Y2, Y0, Y2
-	VPADDD     Y2, Y1, Y1
-	ADDQ       $0x08, AX
-	CMPQ       AX, CX
-	JLE        single
+	VPADDD (SI)(AX*4), Y0, Y0
+	ADDQ   $0x08, AX
+	CMPQ   AX, CX
+	JLE    single
 
 tail:
 done:
-	VBROADCASTSS (R8), Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VPADDD       Y1, Y0, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS (DI), Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS (R8), Y2
 	VMOVSS       X1, (DI)
-	VMOVSS       X0, (R8)
+	VMOVSS       X2, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -554,70 +524,20 @@ TEXT ·goparExclusiveSIMD2Int32AVX512(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSS (DI), Z2
 	VBROADCASTSS bits32_0<>+0(SB), Z0
-	VMOVUPS      shuffle64_a04bd060dac9fea5<>+0(SB), Z1
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x40, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPERMD   Z3, Z1, Z3
-	VPADDD   Z3, Z2, Z3
-	VMOVUPS  64(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  128(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  192(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z2
-	ADDQ     $0x40, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VPADDD (SI)(AX*4), Z0, Z1
+	VPADDD 64(SI)(AX*4), Z1, Z1
+	VPADDD 128(SI)(AX*4), Z1, Z1
+	VPADDD 192(SI)(AX*4), Z1, Z0
+	ADDQ   $0x40, AX
+	CMPQ   AX, CX
+	JLE    unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -626,28 +546,26 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPERMD   Z3, Z1, Z3
-	VPADDD   Z3, Z2, Z2
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      single
+	VPADDD (SI)(AX*4), Z0, Z0
+	ADDQ   $0x10, AX
+	CMPQ   AX, CX
+	JLE    single
 
 tail:
 done:
-	VBROADCASTSS (R8), Z0
-	VMOVSS       X2, (DI)
-	VMOVSS       X0, (R8)
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VPADDD       Z1, Z0, Z1
+	VSHUFF64X2   $0xb1, Z1, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSHUFD      $0xb1, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS (DI), Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS (R8), Z2
+	VMOVSS       X1, (DI)
+	VMOVSS       X2, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -661,79 +579,85 @@ TEXT ·goparExclusiveSIMD3Float64AVX2(SB), $128-56
 	MOVQ         from+0(FP), AX
 	VBROADCASTSD (R8), Y2
 	VBROADCASTSD bits64_8000000000000000<>+0(SB), Y0
-	VMOVUPS      shuffle32_15a50214a0135bc5<>+0(SB), Y3
 	VBROADCASTSD (R9), Y1
-	VMOVUPS      shuffle32_6ed71a908fc19ac5<>+0(SB), Y4
-	VMOVUPS      shuffle32_ab0a5e935409b0e5<>+0(SB), Y5
+	VMOVUPS      shuffle32_6ed71a908fc19ac5<>+0(SB), Y3
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x10, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Y0, Y6
-	VPSHUFD  $0x40, Y6, Y7
-	VBLENDPS $0xcc, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VPERMD   Y6, Y3, Y7
-	VBLENDPS $0xf0, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VADDPD   Y6, Y2, Y7
-	VADDPD   Y1, Y7, Y7
-	VADDPD   Y1, Y2, Y8
-	VPERMD   Y7, Y4, Y7
-	VBLENDPS $0xfc, Y7, Y8, Y7
-	VMOVUPD  Y7, (DI)(AX*8)
-	VPERMD   Y6, Y5, Y6
-	VADDPD   Y6, Y2, Y6
-	VADDPD   32(SI)(AX*8), Y0, Y7
-	VPSHUFD  $0x40, Y7, Y8
-	VBLENDPS $0xcc, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VPERMD   Y7, Y3, Y8
-	VBLENDPS $0xf0, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VADDPD   Y7, Y6, Y8
-	VADDPD   Y1, Y8, Y8
-	VADDPD   Y1, Y6, Y9
-	VPERMD   Y8, Y4, Y8
-	VBLENDPS $0xfc, Y8, Y9, Y8
-	VMOVUPD  Y8, 32(DI)(AX*8)
-	VPERMD   Y7, Y5, Y7
-	VADDPD   Y7, Y6, Y6
-	VADDPD   64(SI)(AX*8), Y0, Y7
-	VPSHUFD  $0x40, Y7, Y8
-	VBLENDPS $0xcc, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VPERMD   Y7, Y3, Y8
-	VBLENDPS $0xf0, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VADDPD   Y7, Y6, Y8
-	VADDPD   Y1, Y8, Y8
-	VADDPD   Y1, Y6, Y9
-	VPERMD   Y8, Y4, Y8
-	VBLENDPS $0xfc, Y8, Y9, Y8
-	VMOVUPD  Y8, 64(DI)(AX*8)
-	VPERMD   Y7, Y5, Y7
-	VADDPD   Y7, Y6, Y6
-	VADDPD   96(SI)(AX*8), Y0, Y7
-	VPSHUFD  $0x40, Y7, Y8
-	VBLENDPS $0xcc, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VPERMD   Y7, Y3, Y8
-	VBLENDPS $0xf0, Y8, Y0, Y8
-	VADDPD   Y7, Y8, Y7
-	VADDPD   Y7, Y6, Y8
-	VADDPD   Y1, Y8, Y8
-	VADDPD   Y1, Y6, Y9
-	VPERMD   Y8, Y4, Y8
-	VBLENDPS $0xfc, Y8, Y9, Y8
-	VMOVUPD  Y8, 96(DI)(AX*8)
-	VPERMD   Y7, Y5, Y7
-	VADDPD   Y7, Y6, Y2
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VADDPD     (SI)(AX*8), Y0, Y4
+	VPSHUFD    $0x40, Y4, Y5
+	VBLENDPS   $0xcc, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VPSHUFD    $0xee, Y4, Y5
+	VPERM2I128 $0x00, Y5, Y5, Y5
+	VBLENDPS   $0xf0, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y2, Y5
+	VADDPD     Y1, Y5, Y5
+	VADDPD     Y1, Y2, Y6
+	VPERMD     Y5, Y3, Y5
+	VBLENDPS   $0xfc, Y5, Y6, Y5
+	VMOVUPD    Y5, (DI)(AX*8)
+	VPSHUFD    $0xee, Y4, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPD     Y4, Y2, Y4
+	VADDPD     32(SI)(AX*8), Y0, Y5
+	VPSHUFD    $0x40, Y5, Y6
+	VBLENDPS   $0xcc, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VPSHUFD    $0xee, Y5, Y6
+	VPERM2I128 $0x00, Y6, Y6, Y6
+	VBLENDPS   $0xf0, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y4, Y6
+	VADDPD     Y1, Y6, Y6
+	VADDPD     Y1, Y4, Y7
+	VPERMD     Y6, Y3, Y6
+	VBLENDPS   $0xfc, Y6, Y7, Y6
+	VMOVUPD    Y6, 32(DI)(AX*8)
+	VPSHUFD    $0xee, Y5, Y5
+	VPERM2I128 $0x11, Y5, Y5, Y5
+	VADDPD     Y5, Y4, Y4
+	VADDPD     64(SI)(AX*8), Y0, Y5
+	VPSHUFD    $0x40, Y5, Y6
+	VBLENDPS   $0xcc, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VPSHUFD    $0xee, Y5, Y6
+	VPERM2I128 $0x00, Y6, Y6, Y6
+	VBLENDPS   $0xf0, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y4, Y6
+	VADDPD     Y1, Y6, Y6
+	VADDPD     Y1, Y4, Y7
+	VPERMD     Y6, Y3, Y6
+	VBLENDPS   $0xfc, Y6, Y7, Y6
+	VMOVUPD    Y6, 64(DI)(AX*8)
+	VPSHUFD    $0xee, Y5, Y5
+	VPERM2I128 $0x11, Y5, Y5, Y5
+	VADDPD     Y5, Y4, Y4
+	VADDPD     96(SI)(AX*8), Y0, Y5
+	VPSHUFD    $0x40, Y5, Y6
+	VBLENDPS   $0xcc, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VPSHUFD    $0xee, Y5, Y6
+	VPERM2I128 $0x00, Y6, Y6, Y6
+	VBLENDPS   $0xf0, Y6, Y0, Y6
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y4, Y6
+	VADDPD     Y1, Y6, Y6
+	VADDPD     Y1, Y4, Y7
+	VPERMD     Y6, Y3, Y6
+	VBLENDPS   $0xfc, Y6, Y7, Y6
+	VMOVUPD    Y6, 96(DI)(AX*8)
+	VPSHUFD    $0xee, Y5, Y5
+	VPERM2I128 $0x11, Y5, Y5, Y5
+	VADDPD     Y5, Y4, Y2
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -742,24 +666,26 @@ rest:
 	JGT  tail
 
 single:
-	VADDPD   (SI)(AX*8), Y0, Y6
-	VPSHUFD  $0x40, Y6, Y7
-	VBLENDPS $0xcc, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VPERMD   Y6, Y3, Y7
-	VBLENDPS $0xf0, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VADDPD   Y6, Y2, Y7
-	VADDPD   Y1, Y7, Y7
-	VADDPD   Y1, Y2, Y8
-	VPERMD   Y7, Y4, Y7
-	VBLENDPS $0xfc, Y7, Y8, Y7
-	VMOVUPD  Y7, (DI)(AX*8)
-	VPERMD   Y6, Y5, Y6
-	VADDPD   Y6, Y2, Y2
-	ADDQ     $0x04, AX
-	CMPQ     AX, CX
-	JLE      single
+	VADDPD     (SI)(AX*8), Y0, Y4
+	VPSHUFD    $0x40, Y4, Y5
+	VBLENDPS   $0xcc, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VPSHUFD    $0xee, Y4, Y5
+	VPERM2I128 $0x00, Y5, Y5, Y5
+	VBLENDPS   $0xf0, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y2, Y5
+	VADDPD     Y1, Y5, Y5
+	VADDPD     Y1, Y2, Y6
+	VPERMD     Y5, Y3, Y5
+	VBLENDPS   $0xfc, Y5, Y6, Y5
+	VMOVUPD    Y5, (DI)(AX*8)
+	VPSHUFD    $0xee, Y4, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPD     Y4, Y2, Y2
+	ADDQ       $0x04, AX
+	CMPQ       AX, CX
+	JLE        single
 
 tail:
 done:
@@ -876,14 +802,28 @@ TEXT ·goparExclusiveSIMD3Int32AVX2(SB), $128-56
 	MOVQ         from+0(FP), AX
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS (R9), Y1
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y3
+	VMOVUPS    (SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y3
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFD    $0xff, Y3, Y4
+	VPERM2I128 $0x08, Y4, Y4, Y4
+	VPADDD     Y3, Y4, Y3
+	VPADDD     Y3, Y0, Y4
+	VPADDD     Y1, Y4, Y4
+	VPSUBD     Y2, Y4, Y2
+	VMOVUPS    Y2, (DI)(AX*4)
+	VPSHUFD    $0xff, Y3, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y0, Y2
+	VMOVUPS    32(SI)(AX*4), Y3
 	VPSLLQ     $0x20, Y3, Y4
 	VPADDD     Y3, Y4, Y4
 	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
@@ -891,54 +831,43 @@ unrolled:
 	VPSHUFD    $0xff, Y4, Y5
 	VPERM2I128 $0x08, Y5, Y5, Y5
 	VPADDD     Y4, Y5, Y4
-	VPADDD     Y4, Y0, Y5
+	VPADDD     Y4, Y2, Y5
 	VPADDD     Y1, Y5, Y5
 	VPSUBD     Y3, Y5, Y3
-	VMOVUPS    Y3, (DI)(AX*4)
-	VPERMD     Y4, Y2, Y3
-	VPADDD     Y3, Y0, Y3
-	VMOVUPS    32(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y5
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y5, Y6
-	VPADDD     Y5, Y6, Y5
-	VPSHUFD    $0xff, Y5, Y6
-	VPERM2I128 $0x08, Y6, Y6, Y6
-	VPADDD     Y5, Y6, Y5
-	VPADDD     Y5, Y3, Y6
-	VPADDD     Y1, Y6, Y6
-	VPSUBD     Y4, Y6, Y4
-	VMOVUPS    Y4, 32(DI)(AX*4)
-	VPERMD     Y5, Y2, Y4
-	VPADDD     Y4, Y3, Y3
-	VMOVUPS    64(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y5
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y5, Y6
-	VPADDD     Y5, Y6, Y5
-	VPSHUFD    $0xff, Y5, Y6
-	VPERM2I128 $0x08, Y6, Y6, Y6
-	VPADDD     Y5, Y6, Y5
-	VPADDD     Y5, Y3, Y6
-	VPADDD     Y1, Y6, Y6
-	VPSUBD     Y4, Y6, Y4
-	VMOVUPS    Y4, 64(DI)(AX*4)
-	VPERMD     Y5, Y2, Y4
-	VPADDD     Y4, Y3, Y3
-	VMOVUPS    96(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y5
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y5, Y6
-	VPADDD     Y5, Y6, Y5
-	VPSHUFD    $0xff, Y5, Y6
-	VPERM2I128 $0x08, Y6, Y6, Y6
-	VPADDD     Y5, Y6, Y5
-	VPADDD     Y5, Y3, Y6
-	VPADDD     Y1, Y6, Y6
-	VPSUBD     Y4, Y6, Y4
-	VMOVUPS    Y4, 96(DI)(AX*4)
-	VPERMD     Y5, Y2, Y4
-	VPADDD     Y4, Y3, Y0
+	VMOVUPS    Y3, 32(DI)(AX*4)
+	VPSHUFD    $0xff, Y4, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	VMOVUPS    64(SI)(AX*4), Y3
+	VPSLLQ     $0x20, Y3, Y4
+	VPADDD     Y3, Y4, Y4
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
+	VPADDD     Y4, Y5, Y4
+	VPSHUFD    $0xff, Y4, Y5
+	VPERM2I128 $0x08, Y5, Y5, Y5
+	VPADDD     Y4, Y5, Y4
+	VPADDD     Y4, Y2, Y5
+	VPADDD     Y1, Y5, Y5
+	VPSUBD     Y3, Y5, Y3
+	VMOVUPS    Y3, 64(DI)(AX*4)
+	VPSHUFD    $0xff, Y4, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	VMOVUPS    96(SI)(AX*4), Y3
+	VPSLLQ     $0x20, Y3, Y4
+	VPADDD     Y3, Y4, Y4
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
+	VPADDD     Y4, Y5, Y4
+	VPSHUFD    $0xff, Y4, Y5
+	VPERM2I128 $0x08, Y5, Y5, Y5
+	VPADDD     Y4, Y5, Y4
+	VPADDD     Y4, Y2, Y5
+	VPADDD     Y1, Y5, Y5
+	VPSUBD     Y3, Y5, Y3
+	VMOVUPS    Y3, 96(DI)(AX*4)
+	VPSHUFD    $0xff, Y4, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y0
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
 	JLE        unrolled
@@ -950,20 +879,21 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y4
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFD    $0xff, Y4, Y5
-	VPERM2I128 $0x08, Y5, Y5, Y5
-	VPADDD     Y4, Y5, Y4
-	VPADDD     Y4, Y0, Y5
-	VPADDD     Y1, Y5, Y5
-	VPSUBD     Y3, Y5, Y3
-	VMOVUPS    Y3, (DI)(AX*4)
-	VPERMD     Y4, Y2, Y3
-	VPADDD     Y3, Y0, Y0
+	VMOVUPS    (SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y3
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFD    $0xff, Y3, Y4
+	VPERM2I128 $0x08, Y4, Y4, Y4
+	VPADDD     Y3, Y4, Y3
+	VPADDD     Y3, Y0, Y4
+	VPADDD     Y1, Y4, Y4
+	VPSUBD     Y2, Y4, Y2
+	VMOVUPS    Y2, (DI)(AX*4)
+	VPSHUFD    $0xff, Y3, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y0, Y0
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -1073,55 +1003,61 @@ TEXT ·goparInclusiveSIMD4Float64AVX2(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSD (DI), Y3
+	VBROADCASTSD (DI), Y1
 	VBROADCASTSD bits64_8000000000000000<>+0(SB), Y0
-	VMOVUPS      shuffle32_15a50214a0135bc5<>+0(SB), Y1
-	VMOVUPS      shuffle32_ab0a5e935409b0e5<>+0(SB), Y2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x10, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Y0, Y4
-	VPSHUFD  $0x40, Y4, Y5
-	VBLENDPS $0xcc, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y1, Y5
-	VBLENDPS $0xf0, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y2, Y4
-	VADDPD   Y4, Y3, Y4
-	VADDPD   32(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y4
-	VADDPD   64(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y4
-	VADDPD   96(SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y1, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y2, Y5
-	VADDPD   Y5, Y4, Y3
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VADDPD     (SI)(AX*8), Y0, Y2
+	VPSHUFD    $0x40, Y2, Y3
+	VBLENDPS   $0xcc, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y3
+	VPERM2I128 $0x00, Y3, Y3, Y3
+	VBLENDPS   $0xf0, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VADDPD     Y2, Y1, Y2
+	VADDPD     32(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     64(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y2
+	VADDPD     96(SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y2, Y1
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1130,23 +1066,25 @@ rest:
 	JGT  tail
 
 single:
-	VADDPD   (SI)(AX*8), Y0, Y4
-	VPSHUFD  $0x40, Y4, Y5
-	VBLENDPS $0xcc, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y1, Y5
-	VBLENDPS $0xf0, Y5, Y0, Y5
-	VADDPD   Y4, Y5, Y4
-	VPERMD   Y4, Y2, Y4
-	VADDPD   Y4, Y3, Y3
-	ADDQ     $0x04, AX
-	CMPQ     AX, CX
-	JLE      single
+	VADDPD     (SI)(AX*8), Y0, Y2
+	VPSHUFD    $0x40, Y2, Y3
+	VBLENDPS   $0xcc, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y3
+	VPERM2I128 $0x00, Y3, Y3, Y3
+	VBLENDPS   $0xf0, Y3, Y0, Y3
+	VADDPD     Y2, Y3, Y2
+	VPSHUFD    $0xee, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $0x04, AX
+	CMPQ       AX, CX
+	JLE        single
 
 tail:
 done:
 	VBROADCASTSD (R8), Y0
-	VMOVSD       X3, (DI)
+	VMOVSD       X1, (DI)
 	VMOVSD       X0, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
@@ -1253,57 +1191,20 @@ TEXT ·goparInclusiveSIMD4Int32AVX2(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSS (DI), Y1
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y0
+	VBROADCASTSS bits32_0<>+0(SB), Y0
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPERMD     Y2, Y0, Y2
-	VPADDD     Y2, Y1, Y2
-	VMOVUPS    32(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    64(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    96(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPERMD     Y3, Y0, Y3
-	VPADDD     Y3, Y2, Y1
-	ADDQ       $0x20, AX
-	CMPQ       AX, CX
-	JLE        unrolled
+	VPADDD (SI)(AX*4), Y0, Y1
+	VPADDD 32(SI)(AX*4), Y1, Y1
+	VPADDD 64(SI)(AX*4), Y1, Y1
+	VPADDD 96(SI)(AX*4), Y1, Y0
+	ADDQ   $0x20, AX
+	CMPQ   AX, CX
+	JLE    unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1312,25 +1213,24 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPERMD     Y2, Y0, Y2
-	VPADDD     Y2, Y1, Y1
-	ADDQ       $0x08, AX
-	CMPQ       AX, CX
-	JLE        single
+	VPADDD (SI)(AX*4), Y0, Y0
+	ADDQ   $0x08, AX
+	CMPQ   AX, CX
+	JLE    single
 
 tail:
 done:
-	VBROADCASTSS (R8), Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VPADDD       Y1, Y0, Y1
+	VPSHUFD      $0x4e, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS (DI), Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS (R8), Y2
 	VMOVSS       X1, (DI)
-	VMOVSS       X0, (R8)
+	VMOVSS       X2, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -1341,70 +1241,20 @@ TEXT ·goparInclusiveSIMD4Int32AVX512(SB), $128-48
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
 	MOVQ         from+0(FP), AX
-	VBROADCASTSS (DI), Z2
 	VBROADCASTSS bits32_0<>+0(SB), Z0
-	VMOVUPS      shuffle64_a04bd060dac9fea5<>+0(SB), Z1
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x40, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPERMD   Z3, Z1, Z3
-	VPADDD   Z3, Z2, Z3
-	VMOVUPS  64(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  128(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  192(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPERMD   Z4, Z1, Z4
-	VPADDD   Z4, Z3, Z2
-	ADDQ     $0x40, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VPADDD (SI)(AX*4), Z0, Z1
+	VPADDD 64(SI)(AX*4), Z1, Z1
+	VPADDD 128(SI)(AX*4), Z1, Z1
+	VPADDD 192(SI)(AX*4), Z1, Z0
+	ADDQ   $0x40, AX
+	CMPQ   AX, CX
+	JLE    unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1413,28 +1263,26 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPERMD   Z3, Z1, Z3
-	VPADDD   Z3, Z2, Z2
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      single
+	VPADDD (SI)(AX*4), Z0, Z0
+	ADDQ   $0x10, AX
+	CMPQ   AX, CX
+	JLE    single
 
 tail:
 done:
-	VBROADCASTSS (R8), Z0
-	VMOVSS       X2, (DI)
-	VMOVSS       X0, (R8)
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VPADDD       Z1, Z0, Z1
+	VSHUFF64X2   $0xb1, Z1, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSHUFD      $0x4e, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSHUFD      $0xb1, Z1, Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS (DI), Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS (R8), Z2
+	VMOVSS       X1, (DI)
+	VMOVSS       X2, (R8)
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
 	RET
@@ -1448,66 +1296,72 @@ TEXT ·goparInclusiveSIMD5Float64AVX2(SB), $128-56
 	MOVQ         from+0(FP), AX
 	VBROADCASTSD (R8), Y1
 	VBROADCASTSD bits64_8000000000000000<>+0(SB), Y0
-	VMOVUPS      shuffle32_15a50214a0135bc5<>+0(SB), Y3
 	VBROADCASTSD (R9), Y2
-	VMOVUPS      shuffle32_ab0a5e935409b0e5<>+0(SB), Y4
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x10, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y3, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VADDPD   Y5, Y1, Y6
-	VADDPD   Y2, Y6, Y6
-	VMOVUPD  Y6, (DI)(AX*8)
-	VPERMD   Y5, Y4, Y5
-	VADDPD   Y5, Y1, Y5
-	VADDPD   32(SI)(AX*8), Y0, Y6
-	VPSHUFD  $0x40, Y6, Y7
-	VBLENDPS $0xcc, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VPERMD   Y6, Y3, Y7
-	VBLENDPS $0xf0, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VADDPD   Y6, Y5, Y7
-	VADDPD   Y2, Y7, Y7
-	VMOVUPD  Y7, 32(DI)(AX*8)
-	VPERMD   Y6, Y4, Y6
-	VADDPD   Y6, Y5, Y5
-	VADDPD   64(SI)(AX*8), Y0, Y6
-	VPSHUFD  $0x40, Y6, Y7
-	VBLENDPS $0xcc, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VPERMD   Y6, Y3, Y7
-	VBLENDPS $0xf0, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VADDPD   Y6, Y5, Y7
-	VADDPD   Y2, Y7, Y7
-	VMOVUPD  Y7, 64(DI)(AX*8)
-	VPERMD   Y6, Y4, Y6
-	VADDPD   Y6, Y5, Y5
-	VADDPD   96(SI)(AX*8), Y0, Y6
-	VPSHUFD  $0x40, Y6, Y7
-	VBLENDPS $0xcc, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VPERMD   Y6, Y3, Y7
-	VBLENDPS $0xf0, Y7, Y0, Y7
-	VADDPD   Y6, Y7, Y6
-	VADDPD   Y6, Y5, Y7
-	VADDPD   Y2, Y7, Y7
-	VMOVUPD  Y7, 96(DI)(AX*8)
-	VPERMD   Y6, Y4, Y6
-	VADDPD   Y6, Y5, Y1
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	VADDPD     (SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VADDPD     Y3, Y1, Y4
+	VADDPD     Y2, Y4, Y4
+	VMOVUPD    Y4, (DI)(AX*8)
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y1, Y3
+	VADDPD     32(SI)(AX*8), Y0, Y4
+	VPSHUFD    $0x40, Y4, Y5
+	VBLENDPS   $0xcc, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VPSHUFD    $0xee, Y4, Y5
+	VPERM2I128 $0x00, Y5, Y5, Y5
+	VBLENDPS   $0xf0, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y3, Y5
+	VADDPD     Y2, Y5, Y5
+	VMOVUPD    Y5, 32(DI)(AX*8)
+	VPSHUFD    $0xee, Y4, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPD     Y4, Y3, Y3
+	VADDPD     64(SI)(AX*8), Y0, Y4
+	VPSHUFD    $0x40, Y4, Y5
+	VBLENDPS   $0xcc, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VPSHUFD    $0xee, Y4, Y5
+	VPERM2I128 $0x00, Y5, Y5, Y5
+	VBLENDPS   $0xf0, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y3, Y5
+	VADDPD     Y2, Y5, Y5
+	VMOVUPD    Y5, 64(DI)(AX*8)
+	VPSHUFD    $0xee, Y4, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPD     Y4, Y3, Y3
+	VADDPD     96(SI)(AX*8), Y0, Y4
+	VPSHUFD    $0x40, Y4, Y5
+	VBLENDPS   $0xcc, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VPSHUFD    $0xee, Y4, Y5
+	VPERM2I128 $0x00, Y5, Y5, Y5
+	VBLENDPS   $0xf0, Y5, Y0, Y5
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y3, Y5
+	VADDPD     Y2, Y5, Y5
+	VMOVUPD    Y5, 96(DI)(AX*8)
+	VPSHUFD    $0xee, Y4, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPD     Y4, Y3, Y1
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1516,21 +1370,23 @@ rest:
 	JGT  tail
 
 single:
-	VADDPD   (SI)(AX*8), Y0, Y5
-	VPSHUFD  $0x40, Y5, Y6
-	VBLENDPS $0xcc, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VPERMD   Y5, Y3, Y6
-	VBLENDPS $0xf0, Y6, Y0, Y6
-	VADDPD   Y5, Y6, Y5
-	VADDPD   Y5, Y1, Y6
-	VADDPD   Y2, Y6, Y6
-	VMOVUPD  Y6, (DI)(AX*8)
-	VPERMD   Y5, Y4, Y5
-	VADDPD   Y5, Y1, Y1
-	ADDQ     $0x04, AX
-	CMPQ     AX, CX
-	JLE      single
+	VADDPD     (SI)(AX*8), Y0, Y3
+	VPSHUFD    $0x40, Y3, Y4
+	VBLENDPS   $0xcc, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VPSHUFD    $0xee, Y3, Y4
+	VPERM2I128 $0x00, Y4, Y4, Y4
+	VBLENDPS   $0xf0, Y4, Y0, Y4
+	VADDPD     Y3, Y4, Y3
+	VADDPD     Y3, Y1, Y4
+	VADDPD     Y2, Y4, Y4
+	VMOVUPD    Y4, (DI)(AX*8)
+	VPSHUFD    $0xee, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VADDPD     Y3, Y1, Y1
+	ADDQ       $0x04, AX
+	CMPQ       AX, CX
+	JLE        single
 
 tail:
 done:
@@ -1638,14 +1494,27 @@ TEXT ·goparInclusiveSIMD5Int32AVX2(SB), $128-56
 	MOVQ         from+0(FP), AX
 	VBROADCASTSS (R8), Y0
 	VBROADCASTSS (R9), Y1
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y2
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y3
+	VMOVUPS    (SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y0, Y3
+	VPADDD     Y1, Y3, Y3
+	VMOVUPS    Y3, (DI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y0, Y2
+	VMOVUPS    32(SI)(AX*4), Y3
 	VPSLLQ     $0x20, Y3, Y4
 	VPADDD     Y3, Y4, Y3
 	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
@@ -1653,50 +1522,40 @@ unrolled:
 	VPSHUFD    $0xff, Y3, Y4
 	VPERM2I128 $0x08, Y4, Y4, Y4
 	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y0, Y4
+	VPADDD     Y3, Y2, Y4
 	VPADDD     Y1, Y4, Y4
-	VMOVUPS    Y4, (DI)(AX*4)
-	VPERMD     Y3, Y2, Y3
-	VPADDD     Y3, Y0, Y3
-	VMOVUPS    32(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFD    $0xff, Y4, Y5
-	VPERM2I128 $0x08, Y5, Y5, Y5
-	VPADDD     Y4, Y5, Y4
-	VPADDD     Y4, Y3, Y5
-	VPADDD     Y1, Y5, Y5
-	VMOVUPS    Y5, 32(DI)(AX*4)
-	VPERMD     Y4, Y2, Y4
-	VPADDD     Y4, Y3, Y3
-	VMOVUPS    64(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFD    $0xff, Y4, Y5
-	VPERM2I128 $0x08, Y5, Y5, Y5
-	VPADDD     Y4, Y5, Y4
-	VPADDD     Y4, Y3, Y5
-	VPADDD     Y1, Y5, Y5
-	VMOVUPS    Y5, 64(DI)(AX*4)
-	VPERMD     Y4, Y2, Y4
-	VPADDD     Y4, Y3, Y3
-	VMOVUPS    96(SI)(AX*4), Y4
-	VPSLLQ     $0x20, Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y4, Y5
-	VPADDD     Y4, Y5, Y4
-	VPSHUFD    $0xff, Y4, Y5
-	VPERM2I128 $0x08, Y5, Y5, Y5
-	VPADDD     Y4, Y5, Y4
-	VPADDD     Y4, Y3, Y5
-	VPADDD     Y1, Y5, Y5
-	VMOVUPS    Y5, 96(DI)(AX*4)
-	VPERMD     Y4, Y2, Y4
-	VPADDD     Y4, Y3, Y0
+	VMOVUPS    Y4, 32(DI)(AX*4)
+	VPSHUFD    $0xff, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	VMOVUPS    64(SI)(AX*4), Y3
+	VPSLLQ     $0x20, Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFD    $0xff, Y3, Y4
+	VPERM2I128 $0x08, Y4, Y4, Y4
+	VPADDD     Y3, Y4, Y3
+	VPADDD     Y3, Y2, Y4
+	VPADDD     Y1, Y4, Y4
+	VMOVUPS    Y4, 64(DI)(AX*4)
+	VPSHUFD    $0xff, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y2
+	VMOVUPS    96(SI)(AX*4), Y3
+	VPSLLQ     $0x20, Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
+	VPADDD     Y3, Y4, Y3
+	VPSHUFD    $0xff, Y3, Y4
+	VPERM2I128 $0x08, Y4, Y4, Y4
+	VPADDD     Y3, Y4, Y3
+	VPADDD     Y3, Y2, Y4
+	VPADDD     Y1, Y4, Y4
+	VMOVUPS    Y4, 96(DI)(AX*4)
+	VPSHUFD    $0xff, Y3, Y3
+	VPERM2I128 $0x11, Y3, Y3, Y3
+	VPADDD     Y3, Y2, Y0
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
 	JLE        unrolled
@@ -1708,19 +1567,20 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y0, Y4
-	VPADDD     Y1, Y4, Y4
-	VMOVUPS    Y4, (DI)(AX*4)
-	VPERMD     Y3, Y2, Y3
-	VPADDD     Y3, Y0, Y0
+	VMOVUPS    (SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y0, Y3
+	VPADDD     Y1, Y3, Y3
+	VMOVUPS    Y3, (DI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y0, Y0
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -1889,12 +1749,6 @@ DATA count64_0to7<>+48(SB)/8, $0x0000000000000006
 DATA count64_0to7<>+56(SB)/8, $0x0000000000000007
 GLOBL count64_0to7<>(SB), RODATA|NOPTR, $64
 
-DATA shuffle32_15a50214a0135bc5<>+0(SB)/8, $0x0000000900000008
-DATA shuffle32_15a50214a0135bc5<>+8(SB)/8, $0x0000000b0000000a
-DATA shuffle32_15a50214a0135bc5<>+16(SB)/8, $0x0000000300000002
-DATA shuffle32_15a50214a0135bc5<>+24(SB)/8, $0x0000000300000002
-GLOBL shuffle32_15a50214a0135bc5<>(SB), RODATA|NOPTR, $32
-
 DATA shuffle32_6ed71a908fc19ac5<>+0(SB)/8, $0x0000000900000008
 DATA shuffle32_6ed71a908fc19ac5<>+8(SB)/8, $0x0000000100000000
 DATA shuffle32_6ed71a908fc19ac5<>+16(SB)/8, $0x0000000300000002
@@ -1906,18 +1760,6 @@ DATA shuffle32_a90cf7429e728595<>+8(SB)/8, $0x0706050407060504
 DATA shuffle32_a90cf7429e728595<>+16(SB)/8, $0x8080808080808080
 DATA shuffle32_a90cf7429e728595<>+24(SB)/8, $0x0706050407060504
 GLOBL shuffle32_a90cf7429e728595<>(SB), RODATA|NOPTR, $32
-
-DATA shuffle32_a91a3624e5a58ee5<>+0(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+8(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+16(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+24(SB)/8, $0x0000000700000007
-GLOBL shuffle32_a91a3624e5a58ee5<>(SB), RODATA|NOPTR, $32
-
-DATA shuffle32_ab0a5e935409b0e5<>+0(SB)/8, $0x0000000700000006
-DATA shuffle32_ab0a5e935409b0e5<>+8(SB)/8, $0x0000000700000006
-DATA shuffle32_ab0a5e935409b0e5<>+16(SB)/8, $0x0000000700000006
-DATA shuffle32_ab0a5e935409b0e5<>+24(SB)/8, $0x0000000700000006
-GLOBL shuffle32_ab0a5e935409b0e5<>(SB), RODATA|NOPTR, $32
 
 DATA shuffle64_220304e4f9448165<>+0(SB)/8, $0x0000001100000010
 DATA shuffle64_220304e4f9448165<>+8(SB)/8, $0x0000001300000012

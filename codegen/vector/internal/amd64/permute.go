@@ -108,6 +108,10 @@ func (s *step) moved(p permutation, x *virtual) *virtual {
 	case isUniform && p.staysInQuarters():
 		return s.define(x.bytes, x86.VPSHUFD, control, x)
 	}
+	if from := slices.Max(p) / quarterWords; !s.isa.masks && isUniform && p.all(func(_, source int) bool { return source/quarterWords == from }) {
+		x = s.define(x.bytes, x86.VPSHUFD, control, x) // these two are faster than a VPERMD on AMD's cores
+		return s.define(x.bytes, four(x86.VPERM2I128), operand.U8(from<<4|from), x, x)
+	}
 	home := s
 	if s.current != nil && s.weight > once {
 		home = s.setup

@@ -37,15 +37,18 @@ func (v *vectoriser) prefix(p *ir.Prefix) {
 	// The result is the running value, or for a float what the block's terms come to.
 	total := &ir.Reduction{Source: p.Scan.Source, Kind: p.Scan.Kind}
 	start := v.result(total, false, term.Kind)
-	carried := v.carry(start)
-	v.loop.Results[start.Bits].Value = carried
-
-	grow := s.exact
-	if p.Scan.Source.Reorders() && term.Kind.IsFloat() {
-		grow = s.inGroups
+	first, after := start, start
+	if p.Scan.Unread && term.Kind.IsInteger() {
+		v.loop.Results[start.Bits].Value = s.combine(start, s.inAnyOrder(term))
+	} else {
+		grow := s.exact
+		if p.Scan.Source.Reorders() && term.Kind.IsFloat() {
+			grow = s.inGroups
+		}
+		first = v.carry(start)
+		after, v.loop.Carries[first.Bits].Next = grow(first, term)
+		v.loop.Results[start.Bits].Value = first
 	}
-	first, after := carried, (*lanes.Node)(nil)
-	after, v.loop.Carries[carried.Bits].Next = grow(carried, term)
 	if p.Scan.Source.Reorders() {
 		base := v.result(total, true, term.Kind)
 		v.loop.Results[base.Bits].Value = base
@@ -65,6 +68,16 @@ func (s scanner) combine(earlier, later *lanes.Node) *lanes.Node {
 
 func (s scanner) round(x *lanes.Node, half int) *lanes.Node {
 	return s.combine(s.Shuffle(lanes.Pattern{Move: lanes.Halves, N: half}, x, s.identity), x)
+}
+
+// inAnyOrder returns the total of all terms, after the loop, for which each lane collects its own.
+func (s scanner) inAnyOrder(term *lanes.Node) *lanes.Node {
+	total := s.carry(s.identity)
+	s.loop.Carries[total.Bits].Next = s.combine(total, term)
+	for _, distance := range distances {
+		total = s.combine(total, s.exchange(total, s.identity, distance))
+	}
+	return total
 }
 
 // exact returns the running value after each lane, and the next carry.
