@@ -174,6 +174,9 @@ func (c *Call) claim(t *Task) (lo, hi int, ok bool) {
 	if c.direct {
 		return c.claimShare(t)
 	}
+	if c.chain != nil {
+		c.chain.awaitTurn(t)
+	}
 	if c.sharesOneQueue() {
 		return c.tasks[0].queue.take(false, c.claimSize)
 	}

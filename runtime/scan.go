@@ -69,6 +69,15 @@ func (t *Task) Summed() { t.summing = false }
 // Block returns the number of the scan's block that the task's iterations belong to.
 func (t *Task) Block() int { return t.unit }
 
+// Ahead returns the distance in iterations to what the task's worker is likely to read next, if that is not in its cache.
+func (t *Task) Ahead() int {
+	const near = 512
+	if c := t.call; c.participants > 1 {
+		return c.participants * c.grain
+	}
+	return near
+}
+
 // scanGrain returns the length of a block of exact scans.
 func (c *Call) scanGrain(work float64, participants int) int {
 	n := max(c.iterations, 1)
@@ -105,6 +114,21 @@ func (h *chain) prepare() {
 	h.broken.Store(false)
 	h.summed = grown(h.summed, h.call.units+1)
 	clear(h.summed[:h.call.units+1])
+}
+
+// awaitTurn gives the other workers a moment to claim the blocks before t's next. When all keep to their turns, each
+// has the same blocks in every run of the loop, and its prefetches are right.
+func (h *chain) awaitTurn(t *Task) {
+	const polls = 2000
+	c := h.call
+	if c.participants == 1 || c.uneven || t.index == 0 && c.enlisted < c.participants-1 {
+		return
+	}
+	for range polls {
+		if next, ok := c.tasks[0].queue.front(); !ok || uint32(next)%uint32(c.participants) == uint32(t.index) {
+			return
+		}
+	}
 }
 
 // run takes a block through its passes.

@@ -88,6 +88,12 @@ type queue struct{ bounds atomic.Uint64 }
 
 func (q *queue) set(lo, hi int) { q.bounds.Store(uint64(lo)<<32 | uint64(hi)) }
 
+// front returns the first unit, if there is one.
+func (q *queue) front() (unit int, ok bool) {
+	bounds := q.bounds.Load()
+	return int(bounds >> 32), uint32(bounds>>32) < uint32(bounds)
+}
+
 // take removes size(remaining) units, at least one, from one end.
 func (q *queue) take(fromBack bool, size func(remaining int) int) (lo, hi int, ok bool) {
 	for {

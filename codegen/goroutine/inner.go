@@ -181,6 +181,9 @@ func (r *renderer) kernel(out *code, c *counting, stretch run) (done string) {
 	}
 	long = allOf(long, r.pays(c, count, c.PlainWork, plan.LeastWork))
 	site := r.kernelSite(c, stretch, done, count)
+	if r.task != "" {
+		site.Ahead = r.task + ".Ahead()"
+	}
 	out.line("%s := 0", done)
 	out.when(allOf(long, stretch.guard), func() {
 		out.when(r.rowsApart(out, c), func() { out.add(r.kernels.Call(c.Kernel, site)) })

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"math"
@@ -162,6 +163,8 @@ func (s *speller) variable(v *ir.Var) code {
 		text = s.site.Step(v.Source)
 	case ir.Ranged:
 		text = s.site.Ranged
+	case ir.Ahead:
+		text = cmp.Or(s.site.Ahead, "0")
 	case ir.First:
 		text = s.site.First
 	default:

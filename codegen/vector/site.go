@@ -25,6 +25,8 @@ type Site struct {
 	// Ranged is the slice, addressable array or pointer to an array that gives a range loop
 	// its values, and First the int index of the first iteration's element.
 	Ranged, First string
+	// Ahead spells ir.Ahead, or is "" outside a task.
+	Ahead string
 	// Spell spells a variable of this package that is declared outside the loop.
 	Spell func(*types.Var) string
 	// Accumulator spells the addressable value of a reduction that has no lanes,

@@ -36,13 +36,13 @@ func TestTerms(f *footprint.Footprint) ([]*Check, []footprint.Unknown) {
 // termRead tests a read against the writes that may come before it in its iteration.
 func (t *tester) termRead(read *footprint.Access, earlier []*footprint.Access) {
 	for _, u := range t.Unknowns {
-		if !u.Output && (u.Pos < read.Pos() || t.inOneLoop(u.Pos, read.Pos())) {
+		if !u.Output && (u.Pos < read.Pos() || t.loopsAround(u.Pos, read.Pos()) > 0) {
 			u.Reason += ", before a term of the scan reads " + read.String()
 			t.result.Unknowns = append(t.result.Unknowns, u)
 		}
 	}
 	for _, write := range t.Accesses {
-		before := slices.Contains(earlier, write) || t.inOneLoop(write.Pos(), read.Pos())
+		before := slices.Contains(earlier, write) || t.loopsAround(write.Pos(), read.Pos()) > 0 && !t.isOwnElement(write, read)
 		if !before || !write.Write || write.Owner != "" || !t.Usage.MayAlias(write.Place, read.Place) {
 			continue
 		}
@@ -67,11 +67,27 @@ func (t *tester) termRead(read *footprint.Access, earlier []*footprint.Access) {
 	}
 }
 
-func (t *tester) inOneLoop(a, b token.Pos) bool {
+// isOwnElement reports whether each round of an inner loop writes just the element that it reads, and no other round's.
+func (t *tester) isOwnElement(write, read *footprint.Access) bool {
+	subscripts := write.Place.Subscripts()
+	if write.Place.Key() != read.Place.Key() || write.Call != nil || read.Call != nil || len(subscripts) == 0 {
+		return false
+	}
+	isInner := func(a *sym.Atom) bool { return a != t.Iteration && (a.Kind == sym.Counter || a.Kind == sym.Unknown) }
+	last := subscripts[len(subscripts)-1]
+	return slices.ContainsFunc(last.Atoms(), func(a *sym.Atom) bool {
+		stride, rest := last.DivideBy(a)
+		_, isConst := stride.Constant()
+		return a.Kind == sym.Counter && isInner(a) && isConst && !rest.Mentions(isInner) && t.loopsAround(write.Pos(), write.Pos())+t.loopsAround(read.Pos(), read.Pos()) == 2
+	})
+}
+
+// loopsAround counts the inner loops that hold both positions.
+func (t *tester) loopsAround(a, b token.Pos) (count int) {
 	for n := range ast.Preorder(t.Header.Body) {
 		if nest.Body(n) != nil && nest.Within(a, n) && nest.Within(b, n) {
-			return true
+			count++
 		}
 	}
-	return false
+	return count
 }

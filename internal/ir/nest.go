@@ -56,6 +56,7 @@ const (
 	Step                 // the step of the induction Source
 	Ranged               // the slice, array or pointer from which a range loop takes its values
 	First                // the index in Ranged of the first iteration's value
+	Ahead                // the iterations from one block of a scan to the next that the same worker runs
 )
 
 // Var is a variable. Names are for people, and need not be unique.
@@ -63,7 +64,7 @@ type Var struct {
 	Name   string
 	Type   *Type
 	Origin Origin
-	// Source is the Go variable behind an input. That of Ranged and First only supplies a Go type.
+	// Source is the Go variable behind an input. That of Ranged, First and Ahead only supplies a Go type.
 	Source *types.Var
 	// Import is the name under which the loop's file knows Source's package, when that is another.
 	Import string

@@ -223,7 +223,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
-								goparDone, goparSumTotal, goparSumBase = goparExclusiveSIMD3(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparSumTotal, goparSumBase)
+								goparDone, goparSumTotal, goparSumBase = goparExclusiveSIMD3(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparTask.Ahead(), goparSumTotal, goparSumBase)
 								goparTask.Vectorised(goparDone)
 							}
 //line scan.go:29
@@ -426,7 +426,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
-								goparDone, goparSumTotal, goparSumBase = goparInclusiveSIMD5(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparSumTotal, goparSumBase)
+								goparDone, goparSumTotal, goparSumBase = goparInclusiveSIMD5(goparHi-goparLo, goparRanged, y, goparLo, goparLo, goparTask.Ahead(), goparSumTotal, goparSumBase)
 								goparTask.Vectorised(goparDone)
 							}
 //line scan.go:44

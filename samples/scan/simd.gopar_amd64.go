@@ -149,7 +149,7 @@ func goparExclusiveSIMD2Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 g
 func goparExclusiveSIMD2Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 // goparExclusiveSIMD3 runs up to count iterations of the loop at scan.go:29, and returns how many it ran.
-func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int, i int, total T, position T) (int, T, T) {
+func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int, i int, ahead int, total T, position T) (int, T, T) {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0, total, position
@@ -171,9 +171,9 @@ func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int,
 		for done < count {
 			end := done + min(count-done, 16384)
 			if level == goparSIMD.AVX512 {
-				done = goparExclusiveSIMD3Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparExclusiveSIMD3Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			} else {
-				done = goparExclusiveSIMD3Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparExclusiveSIMD3Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			}
 			if done < end {
 				break // the rest do not fill a step
@@ -195,9 +195,9 @@ func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int,
 		for done < count {
 			end := done + min(count-done, 16384)
 			if level == goparSIMD.AVX512 {
-				done = goparExclusiveSIMD3Int32AVX512(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparExclusiveSIMD3Int32AVX512(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			} else {
-				done = goparExclusiveSIMD3Int32AVX2(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparExclusiveSIMD3Int32AVX2(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			}
 			if done < end {
 				break // the rest do not fill a step
@@ -209,16 +209,16 @@ func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int,
 }
 
 //go:noescape
-func goparExclusiveSIMD3Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparExclusiveSIMD3Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparExclusiveSIMD3Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparExclusiveSIMD3Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparExclusiveSIMD3Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparExclusiveSIMD3Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparExclusiveSIMD3Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparExclusiveSIMD3Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 // goparInclusiveSIMD4 runs up to count iterations of the loop at scan.go:44, and returns how many it ran.
 func goparInclusiveSIMD4[T interface{}](count int, ranged []T, first int, total T, position T) (int, T, T) {
@@ -289,7 +289,7 @@ func goparInclusiveSIMD4Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 g
 func goparInclusiveSIMD4Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 // goparInclusiveSIMD5 runs up to count iterations of the loop at scan.go:44, and returns how many it ran.
-func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int, i int, total T, position T) (int, T, T) {
+func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int, i int, ahead int, total T, position T) (int, T, T) {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0, total, position
@@ -311,9 +311,9 @@ func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int,
 		for done < count {
 			end := done + min(count-done, 16384)
 			if level == goparSIMD.AVX512 {
-				done = goparInclusiveSIMD5Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparInclusiveSIMD5Float64AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			} else {
-				done = goparInclusiveSIMD5Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparInclusiveSIMD5Float64AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			}
 			if done < end {
 				break // the rest do not fill a step
@@ -335,9 +335,9 @@ func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int,
 		for done < count {
 			end := done + min(count-done, 16384)
 			if level == goparSIMD.AVX512 {
-				done = goparInclusiveSIMD5Int32AVX512(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparInclusiveSIMD5Int32AVX512(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			} else {
-				done = goparInclusiveSIMD5Int32AVX2(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position))
+				done = goparInclusiveSIMD5Int32AVX2(done, end, goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(&total), goparUnsafe.Pointer(&position), ahead)
 			}
 			if done < end {
 				break // the rest do not fill a step
@@ -349,13 +349,13 @@ func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int,
 }
 
 //go:noescape
-func goparInclusiveSIMD5Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparInclusiveSIMD5Float64AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparInclusiveSIMD5Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparInclusiveSIMD5Float64AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparInclusiveSIMD5Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparInclusiveSIMD5Int32AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparInclusiveSIMD5Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparInclusiveSIMD5Int32AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int) int

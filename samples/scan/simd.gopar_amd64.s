@@ -570,8 +570,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparExclusiveSIMD3Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparExclusiveSIMD3Float64AVX2(SB), $128-56
+// func goparExclusiveSIMD3Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparExclusiveSIMD3Float64AVX2(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -587,6 +587,10 @@ TEXT ·goparExclusiveSIMD3Float64AVX2(SB), $128-56
 	JGT          rest
 
 unrolled:
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*8)
+	PREFETCHT1 64(SI)(DX*8)
 	VADDPD     (SI)(AX*8), Y0, Y4
 	VPSHUFD    $0x40, Y4, Y5
 	VBLENDPS   $0xcc, Y5, Y0, Y5
@@ -691,12 +695,12 @@ tail:
 done:
 	VMOVSD X2, (R8)
 	VMOVSD X1, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparExclusiveSIMD3Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparExclusiveSIMD3Float64AVX512(SB), $128-56
+// func goparExclusiveSIMD3Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparExclusiveSIMD3Float64AVX512(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -713,47 +717,51 @@ TEXT ·goparExclusiveSIMD3Float64AVX512(SB), $128-56
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Z0, Z5
-	VMOVUPS  shuffle64_2f64b4977c773d25<>+0(SB), Z6
-	VPERMI2D Z0, Z5, Z6
-	VADDPD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_ddd0802d4122b0a5<>+0(SB), Z6
-	VPERMI2D Z0, Z5, Z6
-	VADDPD   Z5, Z6, Z5
-	VPERMD   Z5, Z3, Z6
-	VADDPD   Z6, Z1, Z6
-	VMOVUPS  shuffle64_220304e4f9448165<>+0(SB), Z7
-	VPERMI2D Z1, Z6, Z7
-	VADDPD   Z5, Z7, Z7
-	VADDPD   Z2, Z7, Z7
-	VADDPD   Z2, Z1, Z8
-	VMOVUPS  shuffle64_7efaf2c7e583ee5<>+0(SB), Z9
-	VPERMI2D Z8, Z7, Z9
-	VMOVUPD  Z9, (DI)(AX*8)
-	VPERMD   Z5, Z4, Z5
-	VADDPD   Z5, Z6, Z5
-	VADDPD   64(SI)(AX*8), Z0, Z6
-	VMOVUPS  shuffle64_2f64b4977c773d25<>+0(SB), Z7
-	VPERMI2D Z0, Z6, Z7
-	VADDPD   Z6, Z7, Z6
-	VMOVUPS  shuffle64_ddd0802d4122b0a5<>+0(SB), Z7
-	VPERMI2D Z0, Z6, Z7
-	VADDPD   Z6, Z7, Z6
-	VPERMD   Z6, Z3, Z7
-	VADDPD   Z7, Z5, Z7
-	VMOVUPS  shuffle64_220304e4f9448165<>+0(SB), Z8
-	VPERMI2D Z5, Z7, Z8
-	VADDPD   Z6, Z8, Z8
-	VADDPD   Z2, Z8, Z8
-	VADDPD   Z2, Z5, Z5
-	VMOVUPS  shuffle64_7efaf2c7e583ee5<>+0(SB), Z9
-	VPERMI2D Z5, Z8, Z9
-	VMOVUPD  Z9, 64(DI)(AX*8)
-	VPERMD   Z6, Z4, Z5
-	VADDPD   Z5, Z7, Z1
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*8)
+	PREFETCHT1 64(SI)(DX*8)
+	VADDPD     (SI)(AX*8), Z0, Z5
+	VMOVUPS    shuffle64_2f64b4977c773d25<>+0(SB), Z6
+	VPERMI2D   Z0, Z5, Z6
+	VADDPD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_ddd0802d4122b0a5<>+0(SB), Z6
+	VPERMI2D   Z0, Z5, Z6
+	VADDPD     Z5, Z6, Z5
+	VPERMD     Z5, Z3, Z6
+	VADDPD     Z6, Z1, Z6
+	VMOVUPS    shuffle64_220304e4f9448165<>+0(SB), Z7
+	VPERMI2D   Z1, Z6, Z7
+	VADDPD     Z5, Z7, Z7
+	VADDPD     Z2, Z7, Z7
+	VADDPD     Z2, Z1, Z8
+	VMOVUPS    shuffle64_7efaf2c7e583ee5<>+0(SB), Z9
+	VPERMI2D   Z8, Z7, Z9
+	VMOVUPD    Z9, (DI)(AX*8)
+	VPERMD     Z5, Z4, Z5
+	VADDPD     Z5, Z6, Z5
+	VADDPD     64(SI)(AX*8), Z0, Z6
+	VMOVUPS    shuffle64_2f64b4977c773d25<>+0(SB), Z7
+	VPERMI2D   Z0, Z6, Z7
+	VADDPD     Z6, Z7, Z6
+	VMOVUPS    shuffle64_ddd0802d4122b0a5<>+0(SB), Z7
+	VPERMI2D   Z0, Z6, Z7
+	VADDPD     Z6, Z7, Z6
+	VPERMD     Z6, Z3, Z7
+	VADDPD     Z7, Z5, Z7
+	VMOVUPS    shuffle64_220304e4f9448165<>+0(SB), Z8
+	VPERMI2D   Z5, Z7, Z8
+	VADDPD     Z6, Z8, Z8
+	VADDPD     Z2, Z8, Z8
+	VADDPD     Z2, Z5, Z5
+	VMOVUPS    shuffle64_7efaf2c7e583ee5<>+0(SB), Z9
+	VPERMI2D   Z5, Z8, Z9
+	VMOVUPD    Z9, 64(DI)(AX*8)
+	VPERMD     Z6, Z4, Z5
+	VADDPD     Z5, Z7, Z1
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -789,12 +797,12 @@ tail:
 done:
 	VMOVSD X1, (R8)
 	VMOVSD X2, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparExclusiveSIMD3Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparExclusiveSIMD3Int32AVX2(SB), $128-56
+// func goparExclusiveSIMD3Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparExclusiveSIMD3Int32AVX2(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -808,6 +816,10 @@ TEXT ·goparExclusiveSIMD3Int32AVX2(SB), $128-56
 	JGT          rest
 
 unrolled:
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
 	VMOVUPS    (SI)(AX*4), Y2
 	VPSLLQ     $0x20, Y2, Y3
 	VPADDD     Y2, Y3, Y3
@@ -902,12 +914,12 @@ tail:
 done:
 	VMOVSS X0, (R8)
 	VMOVSS X1, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparExclusiveSIMD3Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparExclusiveSIMD3Int32AVX512(SB), $128-56
+// func goparExclusiveSIMD3Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparExclusiveSIMD3Int32AVX512(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -923,43 +935,47 @@ TEXT ·goparExclusiveSIMD3Int32AVX512(SB), $128-56
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z5
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z6
-	VPERMI2D Z1, Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z6
-	VPERMI2D Z1, Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VPADDD   Z5, Z0, Z6
-	VPADDD   Z2, Z6, Z6
-	VPSUBD   Z4, Z6, Z4
-	VMOVUPS  Z4, (DI)(AX*4)
-	VPERMD   Z5, Z3, Z4
-	VPADDD   Z4, Z0, Z4
-	VMOVUPS  64(SI)(AX*4), Z5
-	VPSLLQ   $0x20, Z5, Z6
-	VPADDD   Z5, Z6, Z6
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z6, Z7
-	VPADDD   Z6, Z7, Z6
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z7
-	VPERMI2D Z1, Z6, Z7
-	VPADDD   Z6, Z7, Z6
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z7
-	VPERMI2D Z1, Z6, Z7
-	VPADDD   Z6, Z7, Z6
-	VPADDD   Z6, Z4, Z7
-	VPADDD   Z2, Z7, Z7
-	VPSUBD   Z5, Z7, Z5
-	VMOVUPS  Z5, 64(DI)(AX*4)
-	VPERMD   Z6, Z3, Z5
-	VPADDD   Z5, Z4, Z0
-	ADDQ     $0x20, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z5
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z6
+	VPERMI2D   Z1, Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z6
+	VPERMI2D   Z1, Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VPADDD     Z5, Z0, Z6
+	VPADDD     Z2, Z6, Z6
+	VPSUBD     Z4, Z6, Z4
+	VMOVUPS    Z4, (DI)(AX*4)
+	VPERMD     Z5, Z3, Z4
+	VPADDD     Z4, Z0, Z4
+	VMOVUPS    64(SI)(AX*4), Z5
+	VPSLLQ     $0x20, Z5, Z6
+	VPADDD     Z5, Z6, Z6
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z6, Z7
+	VPADDD     Z6, Z7, Z6
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z7
+	VPERMI2D   Z1, Z6, Z7
+	VPADDD     Z6, Z7, Z6
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z7
+	VPERMI2D   Z1, Z6, Z7
+	VPADDD     Z6, Z7, Z6
+	VPADDD     Z6, Z4, Z7
+	VPADDD     Z2, Z7, Z7
+	VPSUBD     Z5, Z7, Z5
+	VMOVUPS    Z5, 64(DI)(AX*4)
+	VPERMD     Z6, Z3, Z5
+	VPADDD     Z5, Z4, Z0
+	ADDQ       $0x20, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -993,7 +1009,7 @@ tail:
 done:
 	VMOVSS X0, (R8)
 	VMOVSS X2, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -1287,8 +1303,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparInclusiveSIMD5Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparInclusiveSIMD5Float64AVX2(SB), $128-56
+// func goparInclusiveSIMD5Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparInclusiveSIMD5Float64AVX2(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -1303,6 +1319,10 @@ TEXT ·goparInclusiveSIMD5Float64AVX2(SB), $128-56
 	JGT          rest
 
 unrolled:
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*8)
+	PREFETCHT1 64(SI)(DX*8)
 	VADDPD     (SI)(AX*8), Y0, Y3
 	VPSHUFD    $0x40, Y3, Y4
 	VBLENDPS   $0xcc, Y4, Y0, Y4
@@ -1392,12 +1412,12 @@ tail:
 done:
 	VMOVSD X1, (R8)
 	VMOVSD X2, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparInclusiveSIMD5Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparInclusiveSIMD5Float64AVX512(SB), $128-56
+// func goparInclusiveSIMD5Float64AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparInclusiveSIMD5Float64AVX512(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -1414,41 +1434,45 @@ TEXT ·goparInclusiveSIMD5Float64AVX512(SB), $128-56
 	JGT          rest
 
 unrolled:
-	VADDPD   (SI)(AX*8), Z0, Z5
-	VMOVUPS  shuffle64_2f64b4977c773d25<>+0(SB), Z6
-	VPERMI2D Z0, Z5, Z6
-	VADDPD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_ddd0802d4122b0a5<>+0(SB), Z6
-	VPERMI2D Z0, Z5, Z6
-	VADDPD   Z5, Z6, Z5
-	VPERMD   Z5, Z3, Z6
-	VADDPD   Z6, Z1, Z6
-	VMOVUPS  shuffle64_220304e4f9448165<>+0(SB), Z7
-	VPERMI2D Z1, Z6, Z7
-	VADDPD   Z5, Z7, Z7
-	VADDPD   Z2, Z7, Z7
-	VMOVUPD  Z7, (DI)(AX*8)
-	VPERMD   Z5, Z4, Z5
-	VADDPD   Z5, Z6, Z5
-	VADDPD   64(SI)(AX*8), Z0, Z6
-	VMOVUPS  shuffle64_2f64b4977c773d25<>+0(SB), Z7
-	VPERMI2D Z0, Z6, Z7
-	VADDPD   Z6, Z7, Z6
-	VMOVUPS  shuffle64_ddd0802d4122b0a5<>+0(SB), Z7
-	VPERMI2D Z0, Z6, Z7
-	VADDPD   Z6, Z7, Z6
-	VPERMD   Z6, Z3, Z7
-	VADDPD   Z7, Z5, Z7
-	VMOVUPS  shuffle64_220304e4f9448165<>+0(SB), Z8
-	VPERMI2D Z5, Z7, Z8
-	VADDPD   Z6, Z8, Z5
-	VADDPD   Z2, Z5, Z5
-	VMOVUPD  Z5, 64(DI)(AX*8)
-	VPERMD   Z6, Z4, Z5
-	VADDPD   Z5, Z7, Z1
-	ADDQ     $0x10, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*8)
+	PREFETCHT1 64(SI)(DX*8)
+	VADDPD     (SI)(AX*8), Z0, Z5
+	VMOVUPS    shuffle64_2f64b4977c773d25<>+0(SB), Z6
+	VPERMI2D   Z0, Z5, Z6
+	VADDPD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_ddd0802d4122b0a5<>+0(SB), Z6
+	VPERMI2D   Z0, Z5, Z6
+	VADDPD     Z5, Z6, Z5
+	VPERMD     Z5, Z3, Z6
+	VADDPD     Z6, Z1, Z6
+	VMOVUPS    shuffle64_220304e4f9448165<>+0(SB), Z7
+	VPERMI2D   Z1, Z6, Z7
+	VADDPD     Z5, Z7, Z7
+	VADDPD     Z2, Z7, Z7
+	VMOVUPD    Z7, (DI)(AX*8)
+	VPERMD     Z5, Z4, Z5
+	VADDPD     Z5, Z6, Z5
+	VADDPD     64(SI)(AX*8), Z0, Z6
+	VMOVUPS    shuffle64_2f64b4977c773d25<>+0(SB), Z7
+	VPERMI2D   Z0, Z6, Z7
+	VADDPD     Z6, Z7, Z6
+	VMOVUPS    shuffle64_ddd0802d4122b0a5<>+0(SB), Z7
+	VPERMI2D   Z0, Z6, Z7
+	VADDPD     Z6, Z7, Z6
+	VPERMD     Z6, Z3, Z7
+	VADDPD     Z7, Z5, Z7
+	VMOVUPS    shuffle64_220304e4f9448165<>+0(SB), Z8
+	VPERMI2D   Z5, Z7, Z8
+	VADDPD     Z6, Z8, Z5
+	VADDPD     Z2, Z5, Z5
+	VMOVUPD    Z5, 64(DI)(AX*8)
+	VPERMD     Z6, Z4, Z5
+	VADDPD     Z5, Z7, Z1
+	ADDQ       $0x10, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1481,12 +1505,12 @@ tail:
 done:
 	VMOVSD X1, (R8)
 	VMOVSD X2, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparInclusiveSIMD5Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparInclusiveSIMD5Int32AVX2(SB), $128-56
+// func goparInclusiveSIMD5Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparInclusiveSIMD5Int32AVX2(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -1500,6 +1524,10 @@ TEXT ·goparInclusiveSIMD5Int32AVX2(SB), $128-56
 	JGT          rest
 
 unrolled:
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
 	VMOVUPS    (SI)(AX*4), Y2
 	VPSLLQ     $0x20, Y2, Y3
 	VPADDD     Y2, Y3, Y2
@@ -1589,12 +1617,12 @@ tail:
 done:
 	VMOVSS X0, (R8)
 	VMOVSS X1, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func goparInclusiveSIMD5Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparInclusiveSIMD5Int32AVX512(SB), $128-56
+// func goparInclusiveSIMD5Int32AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int) int
+TEXT ·goparInclusiveSIMD5Int32AVX512(SB), $128-64
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -1610,41 +1638,45 @@ TEXT ·goparInclusiveSIMD5Int32AVX512(SB), $128-56
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z1, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z1, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z0, Z5
-	VPADDD   Z2, Z5, Z5
-	VMOVUPS  Z5, (DI)(AX*4)
-	VPERMD   Z4, Z3, Z4
-	VPADDD   Z4, Z0, Z4
-	VMOVUPS  64(SI)(AX*4), Z5
-	VPSLLQ   $0x20, Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z6
-	VPERMI2D Z1, Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z6
-	VPERMI2D Z1, Z5, Z6
-	VPADDD   Z5, Z6, Z5
-	VPADDD   Z5, Z4, Z6
-	VPADDD   Z2, Z6, Z6
-	VMOVUPS  Z6, 64(DI)(AX*4)
-	VPERMD   Z5, Z3, Z5
-	VPADDD   Z5, Z4, Z0
-	ADDQ     $0x20, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+48(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z1, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z1, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z0, Z5
+	VPADDD     Z2, Z5, Z5
+	VMOVUPS    Z5, (DI)(AX*4)
+	VPERMD     Z4, Z3, Z4
+	VPADDD     Z4, Z0, Z4
+	VMOVUPS    64(SI)(AX*4), Z5
+	VPSLLQ     $0x20, Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z6
+	VPERMI2D   Z1, Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z6
+	VPERMI2D   Z1, Z5, Z6
+	VPADDD     Z5, Z6, Z5
+	VPADDD     Z5, Z4, Z6
+	VPADDD     Z2, Z6, Z6
+	VMOVUPS    Z6, 64(DI)(AX*4)
+	VPERMD     Z5, Z3, Z5
+	VPADDD     Z5, Z4, Z0
+	ADDQ       $0x20, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1677,7 +1709,7 @@ tail:
 done:
 	VMOVSS X0, (R8)
 	VMOVSS X2, (R9)
-	MOVQ   AX, ret+48(FP)
+	MOVQ   AX, ret+56(FP)
 	VZEROUPPER
 	RET
 

@@ -14,7 +14,7 @@ func goparExclusiveSIMD2[T interface{}](count int, ranged []T, first int, total 
 	return 0, total, position
 }
 
-func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int, i int, total T, position T) (int, T, T) {
+func goparExclusiveSIMD3[T interface{}](count int, ranged []T, y []T, first int, i int, ahead int, total T, position T) (int, T, T) {
 	return 0, total, position
 }
 
@@ -22,6 +22,6 @@ func goparInclusiveSIMD4[T interface{}](count int, ranged []T, first int, total 
 	return 0, total, position
 }
 
-func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int, i int, total T, position T) (int, T, T) {
+func goparInclusiveSIMD5[T interface{}](count int, ranged []T, y []T, first int, i int, ahead int, total T, position T) (int, T, T) {
 	return 0, total, position
 }

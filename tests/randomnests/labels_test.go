@@ -20,7 +20,9 @@ func TestLabelsAreTrue(t *testing.T) {
 		forwards := b.run(t, harness.Sequential)
 		b.compare(t, forwards, b.run(t, harness.Sequential), sameBits)
 
-		reversible := slices.DeleteFunc(slices.Clone(nests), func(n *nestgen.Nest) bool { return n.Hazard != nil && !n.Dependent() || n.Profile == nestgen.Wave })
+		reversible := slices.DeleteFunc(slices.Clone(nests), func(n *nestgen.Nest) bool {
+			return n.Hazard != nil && !n.Dependent() || n.Profile == nestgen.Wave || n.Profile == nestgen.Scans
+		})
 		backwards := newBatch(t, reversible, nestgen.Reversed).run(t, harness.Sequential)
 		for _, n := range nests {
 			if problem := wrongEnding(n, forwards); problem != "" {

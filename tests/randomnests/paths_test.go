@@ -42,6 +42,9 @@ func fusedPath(profile *nestgen.Profile) codePath {
 
 var wavefrontPath = sometimes("a wavefront", nearlyAll, func(e harness.Event) bool { return e.Args.Wavefront.Rows > 0 }, nestgen.Wave)
 
+// A scan whose term reads what its iteration has stored runs in source order.
+var scanPath = sometimes("two workers", most, func(e harness.Event) bool { return e.Args.Workers > 1 }, nestgen.Scans)
+
 var parallelPath = codePath{
 	name:     "the parallel code",
 	profiles: cleanProfiles,
@@ -56,7 +59,7 @@ func vectorPaths(level string) []codePath {
 	vectorised := func(e harness.Event) bool { return e.Vectorised() && e.Args.SIMD == level }
 	return []codePath{
 		sometimes(level+" code", nearlyAll, vectorised, nestgen.Vector, nestgen.Sequence),
-		sometimes(level+" code", most, vectorised, nestgen.Looping, nestgen.Memory),
+		sometimes(level+" code", most, vectorised, nestgen.Looping, nestgen.Memory, nestgen.Scans),
 		sometimes(level+" tiles", most, func(e harness.Event) bool { return vectorised(e) && e.Args.Tiled }, nestgen.Product),
 	}
 }
@@ -69,7 +72,7 @@ func configurations(t *testing.T) (configs []configuration) {
 		for _, workers := range []int{1, 2, 3, 5} {
 			config := configuration{Config: base.With("GOPAR_SPLIT=always", fmt.Sprint("GOPAR_WORKERS=", workers))}
 			if workers == 2 {
-				config.paths = []codePath{parallelPath, wavefrontPath, fusedPath(nestgen.Sequence)}
+				config.paths = []codePath{parallelPath, wavefrontPath, scanPath, fusedPath(nestgen.Sequence)}
 				if level != "off" {
 					config.paths = append(config.paths, vectorPaths(level)...)
 				}

@@ -2,7 +2,11 @@
 
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strconv"
+)
 
 // Running values: every operator, read before and after its update.
 
@@ -11,7 +15,7 @@ func init() {
 		inclusiveSum, exclusiveSum, scanInPlace, scanOntoItsInput, scanBackwards, scanOfNarrowIntegers, scanOfBitsAndProducts, scanOfBooleans,
 		scanOfExtremes, scanOfTies, scanWithPosition, recordHighs, scanOfField, genericScans, scansBesideReductions, severalUpdates,
 		floatScanIsExactOnIntegers, floatScanKeepsItsOrder, floatScanBackwards, termsFromInnerLoops, termsFromOwnMemory, termsWithJumps,
-		termReadsOwnStore, scanOfElements, scanPanics, scanSkipsTerms, scanLeaves,
+		floatScanHasTheDocumentedOrder, scanOfRowsInPlace, scanWithCostlyTerms, termReadsOwnStore, scanOfElements, scanPanics, scanSkipsTerms, scanLeaves,
 	)
 }
 
@@ -294,6 +298,66 @@ func floatScanKeepsItsOrder(n int) any {
 		agrees = agrees && before[p] <= after[p] && after[p] == plain[p] && (p == 0 || before[p] == after[p-1])
 	}
 	return agrees
+}
+
+// documentedScan returns the inclusive sums of more than 256 light terms, as docs/promises.md describes them.
+func documentedScan(terms []float64) (sums []float64) {
+	base := 0.0
+	for block := range slices.Chunk(terms, 8192) {
+		total := negativeZero
+		for group := range slices.Chunk(block, 4) {
+			var g [4]float64
+			copy(g[:], group)
+			prefixes := []float64{g[0], g[0] + g[1], (g[0] + g[1]) + g[2], (g[0] + g[1]) + (g[2] + g[3])}
+			for _, prefix := range prefixes[:len(group)] {
+				sums = append(sums, base+(total+prefix))
+			}
+			total += prefixes[3]
+		}
+		base += total
+	}
+	return sums
+}
+
+func floatScanHasTheDocumentedOrder(n int) any {
+	xs, ys, want, s := floats[float64](n), make([]float64, n), make([]float64, n), 0.0
+	//par:scan sum(s)
+	for p, x := range xs { // runs: vector
+		s += x
+		ys[p] = s
+	}
+	s = 0
+	for p, x := range xs {
+		s += x
+		want[p] = s
+	}
+	if translated && n > 256 {
+		want = documentedScan(xs)
+	}
+	return slices.Equal(ys, want)
+}
+
+func scanOfRowsInPlace(n int) any {
+	width := 3 + n%2
+	grid, s := ints[int](n*width), 0
+	//par:scan sum(s)
+	for p := range n { // runs: cpu
+		for q := range width {
+			s += grid[p*width+q]
+			grid[p*width+q] = s
+		}
+	}
+	return all(grid, s)
+}
+
+func scanWithCostlyTerms(n int) any {
+	xs, ys, s := below[int](n, 30), make([]float64, n), 0.0
+	//par:scan sum(s)
+	for p, x := range xs { // runs: cpu
+		s += float64(len(strconv.Itoa(x * x)))
+		ys[p] = s
+	}
+	return all(ys, s)
 }
 
 func floatScanBackwards(n int) any {

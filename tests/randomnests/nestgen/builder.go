@@ -24,6 +24,7 @@ type builder struct {
 	inputs   []*array
 	outputs  []*array
 	serial   int
+	scanning bool // the update being drawn is that of a scan
 	hasChain bool // an inner loop carries a dependence
 
 	innermost func()  // draws the innermost body

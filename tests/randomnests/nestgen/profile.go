@@ -14,6 +14,7 @@ type Profile struct {
 	Favoured Features  // more features, which are much more frequent than usual
 	Hazards  []*Hazard // each nest gets one; none means clean nests
 
+	scans bool           // the body of its one loop has scans
 	build func(*builder) // draws a nest of a special form
 }
 
@@ -59,6 +60,8 @@ var (
 
 	RowSums = &Profile{Name: "row sums", Weight: 4, MaxDepth: 1, Features: AllIntegers | Branches, Favoured: Rows}
 
+	Scans = &Profile{Name: "scans", Weight: 5, MaxDepth: 1, Features: AllIntegers | NarrowIntegers | Branches | BitOperations | Rounding | InnerHeaders, scans: true}
+
 	Product    = &Profile{Name: "product", Weight: 10, Features: AllIntegers, build: (*builder).buildProduct}
 	AnyProduct = &Profile{Name: "any product", Weight: 5, Features: allFeatures, build: (*builder).buildProduct}
 
@@ -89,6 +92,8 @@ var Profiles = []*Profile{
 	Product.planted(2, ProductDependences),
 	Product.planted(2, ProductPanics),
 	Sequence.planted(3, Panics),
+	Scans,
+	Scans.planted(1, Panics),
 }
 
 func (p Profile) planted(weight int, hazards []*Hazard) *Profile {

@@ -75,6 +75,8 @@ func (b *builder) bin() string {
 
 func (b *builder) declareReduction(operator, variable string) {
 	switch roll := b.IntN(100); {
+	case b.scanning:
+		b.kernel.last().directives.add("//par:scan %s(%s)", operator, variable)
 	case roll < 60:
 		b.kernel.last().directives.add("//par:reduction %s(%s)", operator, variable)
 	case roll < 80:
@@ -91,7 +93,8 @@ func (b *builder) declareReduction(operator, variable string) {
 func (b *builder) floatTerm(to target, exact, rounded probe.Fill) string {
 	fill := exact
 	// With a hazard the loop may run in source order under one configuration only.
-	if b.hazard == nil && b.chance(60) {
+	// A scan's values go on into arithmetic that would magnify their rounding.
+	if b.hazard == nil && !b.scanning && b.chance(60) {
 		fill = rounded
 		to.buffer.update(func(_ int, m *probe.Buffer) { m.Rounded = true })
 	}

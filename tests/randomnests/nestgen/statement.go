@@ -63,6 +63,11 @@ func (b *builder) drawInnermostBody() {
 		b.emit(update, bare(acc.text), bare(b.result(acc.typ)))
 		return
 	}
+	if b.profile.scans {
+		for range pick(b.Rand, 1, 1, 2) {
+			b.drawScan()
+		}
+	}
 	reductions := 0
 	// After a cancel, a reduction may hold the terms of later iterations.
 	if b.hazard == nil || b.hazard.Effect != Cancel {

@@ -184,6 +184,7 @@ func (k *kernel) unrolledLoop(copies int) {
 	before := k.newStep(k.newBlock("", once), nil)
 	body := k.newBlock("unrolled", hot)
 	after := k.newStep(k.newBlock("", once), nil)
+	k.newStep(body, k.carried).prefetch(copies)
 	carried := k.carried
 	for n := range copies {
 		s := k.newStep(body, carried)

@@ -22,6 +22,8 @@ type Program struct {
 	Descending bool
 	// Scans is set when lanes pass values to each other, so that a step needs all of them.
 	Scans bool
+	// Ahead, if set, is how many iterations further on the reads are worth fetching into the cache.
+	Ahead *ir.Expr
 }
 
 func (p *Program) clone() *Program {
@@ -205,6 +207,9 @@ func (p *Program) Operands() (streams []*Stream, inputs []*ir.Expr) {
 		if x.Op == Given && !slices.Contains(inputs, x.Input) {
 			inputs = append(inputs, x.Input)
 		}
+	}
+	if p.Ahead != nil {
+		inputs = append(inputs, p.Ahead)
 	}
 	return streams, inputs
 }

@@ -1,6 +1,8 @@
 package spmd
 
 import (
+	"go/types"
+
 	"github.com/gopar/gopar/codegen/vector/internal/lanes"
 	"github.com/gopar/gopar/internal/ir"
 )
@@ -53,6 +55,11 @@ func (v *vectoriser) prefix(p *ir.Prefix) {
 		base := v.result(total, true, term.Kind)
 		v.loop.Results[base.Bits].Value = base
 		first, after = s.combine(base, first), s.combine(base, after)
+	}
+	// The first pass over the next block would otherwise wait for memory with nothing else to do.
+	if !p.Scan.Unread && v.loop.Ahead == nil {
+		ahead := &ir.Var{Name: "ahead", Type: ir.Int64.Type(), Origin: ir.Ahead, Source: types.NewVar(v.pos, nil, "ahead", types.Typ[types.Int])}
+		v.loop.Ahead = v.uniforms.intern(ahead.Ref())
 	}
 	v.declare(p.Before, s.valueOf(s.before(first, after, term)))
 	v.declare(p.After, s.valueOf(after))
