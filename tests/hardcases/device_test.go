@@ -39,6 +39,9 @@ func TestAcceptedOnDevices(t *testing.T) {
 			return "//par:region\n" + strings.TrimPrefix(header, "//par:region\n")
 		}))
 	}
+	if *deviceCases != "all" {
+		translateOnly(t, module, "accepted", strings.Split(*deviceCases, ","))
+	}
 	source = harness.ParseSource(t, module.Dir)
 	generation := module.Generate(t)
 	generation.MustSucceed(t)

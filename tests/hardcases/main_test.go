@@ -19,10 +19,10 @@ func load(t *testing.T, folder string) (*harness.Module, harness.Source) {
 	t.Helper()
 	module := harness.NewModule(t)
 	module.Copy(t, harness.Testdata(t, "hardcases", folder), folder)
-	plain, chosen := strings.NewReplacer("//go:build !gopar", "", "//par:", "//"), regexp.MustCompile(*onlyFiles)
+	chosen := regexp.MustCompile(*onlyFiles)
 	for name, text := range module.Files(t, folder) {
 		if !chosen.MatchString(name) && strings.Contains(text, "//par:") {
-			module.Write(t, path.Join(folder, name), plain.Replace(text))
+			writePlain(t, module, path.Join(folder, name), withoutDirectives.Replace(text))
 		}
 	}
 	return module, harness.ParseSource(t, module.Dir)
