@@ -60,7 +60,9 @@ func (m *Module) compile(t testing.TB, key buildKey) (binary string, result Resu
 	binary = filepath.Join(newDir(t, "build-"+key.tags), executable("program", runtime.GOOS))
 	// Leaving out debug information halves the time to link. Tracebacks do not use it.
 	gcflags := "-gcflags=-dwarf=false"
-	if m.NoInlining {
+	if key.race { // it is there to find races, and the optimiser would take longer than the run
+		gcflags += " -N -l"
+	} else if m.NoInlining {
 		gcflags += " -l"
 	}
 	argv := []string{"go", "build", "-buildvcs=false", gcflags, "-ldflags=-w", "-tags", key.tags, "-o", binary}
