@@ -8,6 +8,8 @@ type Independent struct {
 	// Guarded is set if the iterations are independent only unless memory overlaps.
 	Guarded      bool
 	Accumulators []*Accumulator
+	// Undeclared is set if no directive names one of the float sums, which the source adds from left to right.
+	Undeclared bool
 	// InLanes is set if the float sums and products are made in lanes once the loop is long.
 	// LaneKeeping lists the statements, in the loop and around it, with which one thread does that.
 	InLanes     bool

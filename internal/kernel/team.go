@@ -92,7 +92,7 @@ func (a *analysis) team(request Request) *Team {
 	body := a.bodyOf(a.Levels[len(a.Levels)-1])
 	switch {
 	case !reduces(body):
-		a.refuse(token.NoPos, "no inner loop has a reduction whose order is free or declared")
+		a.refuse(token.NoPos, "no inner loop has a reduction")
 	case request.Levels > 0:
 		a.refuse(token.NoPos, "its collapse clause says which loops are shared")
 	case len(a.Nest.Copies) > 0:
@@ -105,8 +105,12 @@ func (a *analysis) team(request Request) *Team {
 		a.refuse(token.NoPos, "the inner loops that reduce have at most %d iterations", shortTrips)
 	}
 	t.Gain = a.gain(loops)
-	if t.Gain == MoreThreads && len(a.Levels) > 1 {
-		a.refuse(reducing[0].Stmt.Pos, "neighbouring threads already read neighbouring elements")
+	isDeclared := func(l *TeamLoop) bool { return !l.Undeclared }
+	switch at := reducing[0].Stmt.Pos; {
+	case t.Gain == MoreThreads && (len(a.Levels) > 1 || !slices.ContainsFunc(reducing, isDeclared)):
+		a.refuse(at, "neighbouring threads already read neighbouring elements")
+	case len(a.Levels) > 1 && !slices.ContainsFunc(reducing, isDeclared):
+		a.refuse(at, "this inner loop must add from left to right, and the loops around it have threads enough")
 	}
 	t.Length, t.InAll = a.length(reducing[0].Loop)
 	t.Waits = a.waits(loops, body) || slices.ContainsFunc(loops, func(l *TeamLoop) bool { return len(l.Held) > 0 })

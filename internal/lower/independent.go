@@ -12,6 +12,8 @@ type Independent struct {
 	// Guarded is set if that holds only unless memory overlaps.
 	Guarded    bool
 	Reductions []*nest.Reduction
+	// Undeclared is set if one of them is a float sum that no directive lets anything reorder.
+	Undeclared bool
 }
 
 // describeIndependent returns what a device may know of an inner loop, or nil. It comes before the loop's lanes are started.
@@ -20,7 +22,7 @@ func (l *lowerer) describeIndependent(loop ast.Stmt) *ir.Independent {
 	if inner == nil {
 		return nil
 	}
-	described := &ir.Independent{Guarded: inner.Guarded, InLanes: len(l.request.Device.Lanes[loop]) > 0}
+	described := &ir.Independent{Guarded: inner.Guarded, Undeclared: inner.Undeclared, InLanes: len(l.request.Device.Lanes[loop]) > 0}
 	for _, r := range inner.Reductions {
 		first, a := r.Updates[0], &ir.Accumulator{Source: r}
 		_, isTotal := l.updates[first.Stmt]

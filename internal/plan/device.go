@@ -83,6 +83,8 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 		stmt, _ := n.(ast.Stmt)
 		if inner := l.analysed[stmt]; inner != nil && len(inner.Scalars) == 0 {
 			device.Independent[stmt] = &lower.Independent{Guarded: len(inner.Checks) > 0, Reductions: inner.Reductions}
+		} else if inner := p.sumsInOrder(l, stmt); inner != nil {
+			device.Independent[stmt] = &lower.Independent{Guarded: len(inner.Checks) > 0, Reductions: inner.Reductions, Undeclared: true}
 		}
 		if inner := l.Inner[stmt]; inner != nil {
 			if device.Lanes[stmt] = inner.Lanes; inner.Collapsed {
@@ -91,6 +93,19 @@ func (p *planner) kernelRequest(l *Loop) kernel.Request {
 		}
 	}
 	return request
+}
+
+// sumsInOrder returns the analysis of an inner loop whose iterations depend on each other only through float sums
+// without a directive, or nil. Threads can make their terms side by side, as long as they add them from left to right.
+func (p *planner) sumsInOrder(l *Loop, stmt ast.Stmt) *Inner {
+	if inner, isPlanned := l.analysed[stmt]; !isPlanned || inner != nil || p.directives[stmt] != nil || l.Scans != nil || l.Wavefront != nil {
+		return nil
+	}
+	inner := p.testInner(l, stmt, reductionsInside(l.Reductions, nest.Body(stmt)), func(*nest.Reduction) bool { return true })
+	if inner == nil || len(inner.Rows)+len(inner.Scalars) > 0 {
+		return nil
+	}
+	return inner
 }
 
 func stretchOf(s depend.Stretch) kernel.Stretch {

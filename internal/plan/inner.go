@@ -57,9 +57,7 @@ func (p *planner) vectoriseWithin(l *Loop, body *ast.BlockStmt, reductions []*ne
 // analyseInner returns the analysis of an inner loop if its iterations are independent, and the reductions in force inside it.
 func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) (*Inner, []*nest.Reduction) {
 	reductions := reductionsInside(outer, nest.Body(stmt))
-	request := footprint.Request{File: p.file, Usage: p.usage, Pure: l.Pure}
-	d := p.directives[stmt]
-	if d != nil {
+	if d := p.directives[stmt]; d != nil {
 		own, _ := p.check(d)
 		if own == nil {
 			return nil, reductions
@@ -71,18 +69,25 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 			}
 		}
 	}
+	// A maximum or an integer sum is the same in any order, so it needs no directive.
+	return p.testInner(l, stmt, reductions, func(r *nest.Reduction) bool { return !r.Reorders() }), reductions
+}
+
+// testInner returns the analysis of an inner loop if its iterations are independent, but for
+// the given reductions and for those that it is found to make and that mayInfer accepts.
+func (p *planner) testInner(l *Loop, stmt ast.Stmt, reductions []*nest.Reduction, mayInfer func(*nest.Reduction) bool) *Inner {
+	request, d := footprint.Request{File: p.file, Usage: p.usage, Pure: l.Pure}, p.directives[stmt]
 	header, problem := nest.Recognize(p.info, stmt)
 	label := p.labels[stmt]
 	jumps := nest.FindJumps(p.info, stmt, label)
 	if problem != nil || len(jumps.Leaving()) > 0 || header.Range == nil && !p.isRepeatable(header) ||
 		label != nil && nest.IsGotoTarget(p.info, l.Header.Body, label) {
-		return nil, reductions
+		return nil
 	}
 	request.Header, request.Reductions = header, reductions
 	f := footprint.Of(request)
-	// A maximum or an integer sum is the same in any order, so it needs no directive.
 	for _, c := range f.Carried {
-		if r := nest.Infer(p.info, header.Body, c.Write); r != nil && !r.Reorders() {
+		if r := nest.Infer(p.info, header.Body, c.Write); r != nil && mayInfer(r) {
 			request.Reductions = append(slices.Clip(request.Reductions), r)
 		}
 	}
@@ -94,9 +99,9 @@ func (p *planner) analyseInner(l *Loop, stmt ast.Stmt, outer []*nest.Reduction) 
 		verdict = depend.Result{Conflicts: verdict.Conflicts}
 	}
 	if len(f.Problems)+len(f.Carried)+len(f.Unknowns)+len(verdict.Conflicts)+len(verdict.Unknowns) > 0 {
-		return nil, reductions
+		return nil
 	}
-	return &Inner{Counted: Counted{Footprint: f, Label: label, Jumps: jumps, Checks: verdict.Checks, Rows: verdict.Rows}}, reductions
+	return &Inner{Counted: Counted{Footprint: f, Label: label, Jumps: jumps, Checks: verdict.Checks, Rows: verdict.Rows}}
 }
 
 // hasOwnRows reports whether the rows are more than a set that every iteration reads, and single ones that it writes.

@@ -37,8 +37,10 @@ func TestTeams(t *testing.T) {
 		"s := 0.0; for _, e := range m[i] { s = max(s, e) }; for j := range w { m[i][j] /= s }":             "2 lanes waits",
 		"s := 0.0; for j := range w { s = max(s, b[i*w+j]); a[i*w+j] = b[i*w+j] }; ps[i].x = s":             "1 lanes guarded",
 		"var p particle\n//par:reduction max(p.x)\nfor _, e := range m[i] { p.x = max(p.x, e) }; ps[i] = p": "1 lanes",
+		"s := 0.0; for j := range w { s += b[i*w+j] }; a[i] = s":                                            "1 loads",
 
-		"s := 0.0; for j := range w { s += b[i*w+j] }; a[i] = s":                                               "whose order is free or declared",
+		"s := 0.0; for j := range w { s += b[j*n+i] }; a[i] = s":                                               "already read neighbouring",
+		"s := 0.0; for j := range w { s = s/2 + b[i*w+j] }; a[i] = s":                                          "no inner loop has a reduction",
 		"var t [2]int\n//par:reduction sum(t[1])\nfor j := range w { t[1] += int(b[i*w+j]) }; index[i] = t[k]": "cannot stand in for",
 		sum + "for j := range 3 { s += b[i*3+j] }; a[i] = s":                                                   "at most 8 iterations",
 		sum + "for j := 0; j < w; j += 2 { s += b[i*w+j] }; a[i] = s":                                          "does not count up by 1",

@@ -21,7 +21,7 @@ var usualDeviceCases = []string{
 	"inputIsOutput", "guardedDivision", "byteArithmetic", "wideShifts", "lowestOverMinusOne", "integerConversions", "noFusing32",
 	"subnormals", "elementwiseMinMax", "indexBetweenLenAndCap", "accessorsOfAnotherPackage", "privateSlice", "booleans", "floatProduct",
 	"atomicBins", "atomicExtremes", "binsAroundSharedMemory", "maximaPerBin", "fusedForms32",
-	"softmaxRows", "fewLongRows", "productAndDot", "togetherUnlessGuarded",
+	"softmaxRows", "fewLongRows", "undeclaredRowSums", "productAndDot", "togetherUnlessGuarded",
 	"waveFivePoints", "waveSlanted", "waveOneRow", "waveBorders", "waveBestCell", "waveSumBits", "waveShortRow",
 }
 

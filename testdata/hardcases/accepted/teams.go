@@ -8,7 +8,7 @@ import "math"
 
 func init() {
 	register(denseProduct, sparseProduct, softmaxRows, rowExtremes, nearestCentres, sumsOfRowSums, failingTeams, scaledInPlace, weightedColumns,
-		sumsInPlace, fewLongRows)
+		sumsInPlace, fewLongRows, undeclaredRowSums)
 }
 
 // widths gives teams of each size, and rows on both sides of 32.
@@ -335,4 +335,26 @@ func fewLongRows(n int) any {
 		sums = exactly(sums, out...)
 	}
 	return sums
+}
+
+// undeclaredRowSums has no directive on its sums, so a team must give the sequential bits.
+func undeclaredRowSums(n int) any {
+	rows := n % 67
+	start := make([]int32, rows+1)
+	for i := range rows {
+		start[i+1] = start[i] + int32(20+i*37%130)
+	}
+	val, x, y, z := positives[float32](int(start[rows])), positives[float32](97), make([]float32, rows), positives[float32](rows)
+	//par:parallel
+	for i := range y { // runs: cpu; in teams
+		s, rest := float32(0.1), z[i]
+		for k := start[i]; k < start[i+1]; k++ {
+			if val[k] > 0.2 {
+				s = s + val[k]*x[k%97] - val[k]/8
+			}
+			rest -= val[k]
+		}
+		y[i], z[i] = s, rest
+	}
+	return all(y, z)
 }
