@@ -4,9 +4,9 @@
 //
 // becomes three functions of one iteration, in outline
 //
-//	Loaded loadAhead(k0)                        { loaded.x_item_ = x_.at[k0]; }
-//	Running makeTerm(k0, loaded)                { term.s_ = loaded.x_item_; }
-//	void runIteration(k0, loaded, before, term) { y_.at[k0] = join(before, term).s_; }
+//	Loaded loadAhead(k0)                         { loaded.x_item_ = x_.at[k0]; }
+//	Running makeTerm(k0, loaded)                 { term.s_ = loaded.x_item_; }
+//	void runIteration(k0, loaded, before, after) { y_.at[k0] = after.s_; }
 //
 // which the text in scanTiles calls. A block takes a tile of iterations. Its threads load side by side, pass the terms
 // through shared memory so that each has a run of them, and scan the runs' totals in their warps.
@@ -56,7 +56,7 @@ func (p *printer) scanProgram(entry string) {
 	for _, load := range p.Scan.Loads {
 		load.Value.Inspect(p.noteUse)
 	}
-	if p.line("#define ITEMS %d", p.Scan.Items); len(p.totals) == 0 {
+	if p.line("#define ITEMS %d\n#define ROUNDS %d", p.Scan.Items, map[bool]int{true: 1}[p.Scan.Rounds]); len(p.totals) == 0 {
 		p.line("typedef u32 Totals;")
 	}
 	p.line("\nDEVICE Totals startTotals(PARAMETERS()) {")
@@ -148,12 +148,12 @@ func (p *printer) termFunction() {
 }
 
 func (p *printer) restFunction() {
-	header := "Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running term, bool isLast, Totals totals"
+	header := "Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running after, bool isLast, Totals totals"
 	p.partOfIteration(header, "", "totals", func() {
 		p.unpackLoads()
 		for _, r := range p.running {
 			if p.declare(r.Before, "before."+r.name); p.used[r.After] {
-				p.declare(r.After, "join(before, term)."+r.name)
+				p.declare(r.After, "after."+r.name)
 			}
 		}
 		p.list(p.Scan.Rest)

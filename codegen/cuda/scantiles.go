@@ -11,16 +11,13 @@ const scanTiles = `
 typedef union { Running value; u32 words[WORDS]; } Words;
 
 typedef struct {
-	Running items[TILE], warps[WARPS], levels[WARPS];
-#ifdef __CUDACC__
+	Running items[TILE + 1], warps[WARPS], levels[WARPS], posted[BLOCK_SIZE];
 	u32 ticket;
-#else
-	Running posted[BLOCK_SIZE];
-#endif
 } Board;
 
 #ifdef __CUDACC__
 #define GLOBAL_BARRIER __syncthreads()
+#define WARP_BARRIER __syncwarp()
 // Returns the x of the thread that is span further back in the warp, if there is one.
 DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 	Words parts = {x};
@@ -29,6 +26,7 @@ DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 }
 #else
 #define GLOBAL_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
+#define WARP_BARRIER BARRIER
 DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 	board->posted[THREAD] = x;
 	BARRIER;
@@ -38,13 +36,25 @@ DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 }
 #endif
 
-// Joins the x of each lane up to the thread's own.
+// Joins the x of each lane up to the thread's own: from left to right if that shows.
 DEVICE Running scanWarp(LOCAL Board *board, Running x) {
+#if ROUNDS
+	board->posted[THREAD] = x;
+	WARP_BARRIER;
+	x = noTerm();
+	#pragma unroll
+	for (u32 lane = 0; lane < 32; lane++) {
+		const Running next = board->posted[WARP * 32 + lane];
+		if (lane <= LANE) x = join(x, next);
+	}
+	WARP_BARRIER;
+#else
 	#pragma unroll
 	for (u32 span = 1; span < 32; span *= 2) {
 		const Running earlier = shiftUp(board, x, span);
 		if (LANE >= span) x = join(earlier, x);
 	}
+#endif
 	return x;
 }
 
@@ -95,9 +105,12 @@ DEVICE Running joinSiblings(LOCAL Board *board, GLOBAL u64 *tree, u32 tiles, u32
 		ALL_ITEMS if (PLACE < left) { const bool isLast = PLACE + 1 == left; statement; } \
 	}
 
+// What precedes a thread's run in its warp, what precedes the warp in the tile, and the tile's total.
+typedef struct { Running inWarp, inTile, total; } Offsets;
+
 // Neighbouring threads make the terms of neighbouring iterations, and then each joins a run of ITEMS of those.
-// Returns the join of the runs before the thread's own, and sets total to that of all.
-DEVICE Running scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, Running *own, Running *total, const bool checked) {
+DEVICE Offsets scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, const bool checked) {
+	Running own[ITEMS];
 	ALL_ITEMS own[item] = noTerm();
 	EACH_ITEM(loaded[item] = loadAhead(ARGUMENTS, ITERATION, checked))
 	EACH_ITEM(own[item] = makeTerm(ARGUMENTS, ITERATION, loaded[item], checked))
@@ -107,16 +120,36 @@ DEVICE Running scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLast
 	ALL_ITEMS run = join(run, board->items[THREAD * ITEMS + item]);
 	run = scanWarp(board, run);
 	if (LANE == 31) board->warps[WARP] = run;
-	Running before = shiftUp(board, run, 1);
-	if (LANE == 0) before = noTerm();
+	Offsets found = {shiftUp(board, run, 1), noTerm(), noTerm()};
+	if (LANE == 0) found.inWarp = noTerm();
 	BARRIER;
-	*total = noTerm();
 	#pragma unroll
 	for (u32 warp = 0; warp < WARPS; warp++) {
-		if (warp == WARP) before = join(*total, before);
-		*total = join(*total, board->warps[warp]);
+		if (warp == WARP) found.inTile = found.total;
+		found.total = join(found.total, board->warps[warp]);
 	}
-	return before;
+	return found;
+}
+
+// Puts in the place of each term the value before it, and after the last the value that follows.
+// Where joins round, each value takes its offsets one by one, from the nearest outwards. The end of
+// a run, a warp or a node is then exactly the start of the next, and a sum of positive terms never falls.
+DEVICE void makePrefixes(LOCAL Board *board, u32 tile, Offsets offsets, Running start) {
+	Running values[ITEMS + 1], base = noTerm();
+	values[0] = noTerm();
+	ALL_ITEMS values[item + 1] = join(values[item], board->items[THREAD * ITEMS + item]);
+#if ROUNDS
+#define PREPEND(offset) { const Running x = offset; values[0] = join(x, values[0]); ALL_ITEMS values[item + 1] = join(x, values[item + 1]); }
+#else
+#define PREPEND(offset) base = join(offset, base);
+#endif
+	PREPEND(offsets.inWarp)
+	PREPEND(offsets.inTile)
+	#pragma unroll 1
+	for (u32 level = 0, node = tile; node > 0; level++, node /= 32) PREPEND(board->levels[level])
+	base = join(start, base);
+	ALL_ITEMS board->items[THREAD * ITEMS + item] = join(base, values[item]);
+	if (THREAD == BLOCK_SIZE - 1) board->items[TILE] = join(base, values[ITEMS]);
 }
 
 DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
@@ -131,11 +164,11 @@ DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
 #endif
 	const bool isLastTile = tile + 1 == (u32)tiles;
 	Loaded loaded[ITEMS];
-	Running own[ITEMS], total;
-	const Running before = scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, own, &total, checked);
+	const Offsets offsets = scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, checked);
 #ifdef __CUDACC__
 	// The spare warp adds the tile to the tree, and each node that the tile completes.
 	if (inOnePass && WARP == LEVELS && !isLastTile) {
+		Running total = offsets.total;
 		for (u32 level = 0, node = tile;; level++, node /= 32) {
 			if (LANE == 31) putNode(nodeAt(tree, (u32)tiles, level, node), total);
 			if (node % 32 != 31) break;
@@ -146,18 +179,10 @@ DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
 	const Running siblings = joinSiblings(board, tree, (u32)tiles, WARP, (u32)((u64)tile >> 5 * WARP), noTerm());
 	if (LANE == 31) board->levels[WARP] = siblings;
 	BARRIER;
-	Running running = startValue(ARGUMENTS);
-	#pragma unroll
-	for (u32 level = LEVELS; level > 0; level--) running = join(running, board->levels[level - 1]);
-	running = join(running, before);
-	ALL_ITEMS {
-		const Running term = board->items[THREAD * ITEMS + item];
-		board->items[THREAD * ITEMS + item] = running;
-		running = join(running, term);
-	}
+	makePrefixes(board, tile, offsets, startValue(ARGUMENTS));
 	BARRIER;
 	Totals totals = startTotals(ARGUMENTS);
-	EACH_ITEM(totals = runIteration(ARGUMENTS, ITERATION, loaded[item], board->items[PLACE], own[item], isLast, totals, checked))
+	EACH_ITEM(totals = runIteration(ARGUMENTS, ITERATION, loaded[item], board->items[PLACE], board->items[PLACE + 1], isLast, totals, checked))
 	return totals;
 }
 
@@ -168,8 +193,7 @@ DEVICE void clearTree(GLOBAL u64 *tree, u32 tiles) {
 
 DEVICE void fillLeaf(PARAMETERS(), LOCAL Board *board) {
 	Loaded loaded[ITEMS];
-	Running own[ITEMS], total;
-	scanTerms(ARGUMENTS, board, BLOCK, false, loaded, own, &total, true);
+	const Running total = scanTerms(ARGUMENTS, board, BLOCK, false, loaded, true).total;
 	if (THREAD == 0) putNode(nodeAt(tree, (u32)tiles, 0, BLOCK), total);
 }
 

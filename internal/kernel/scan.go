@@ -15,7 +15,7 @@ const (
 	// maxItems leaves room for several blocks on a core, so that some load while others wait for earlier tiles.
 	maxItems = 23
 	// scanBoardBytes is the local memory that OpenCL promises, less a little for the totals of the warps.
-	scanBoardBytes = 31 << 10
+	scanBoardBytes = 30 << 10
 	// heldBytes bounds what a thread keeps in registers, and unrolledWeight the code that its items come to.
 	heldBytes      = 112
 	unrolledWeight = 2000
@@ -29,6 +29,8 @@ type Scan struct {
 	// Terms and Rest are the nest's Body before and after the prefixes.
 	Terms, Rest []ir.Stmt
 	Values      []*Running
+	// Rounds is set if one of them is a float sum or product, whose order shows.
+	Rounds bool
 	// Apart lists the stretches that must not have met when the loop ends.
 	Apart [][2]Stretch
 	// Loads are made before Terms, for all of a thread's items at once. Rest need not make them again.
@@ -102,6 +104,7 @@ func (k *Kernel) startScan(request Request) {
 	for _, prefix := range prefixes {
 		at := slices.IndexFunc(rest, func(s ir.Stmt) bool { d, ok := s.(*ir.Declare); return ok && d.Value.Var == prefix.Before })
 		k.Scan.Values = append(k.Scan.Values, &Running{prefix, declaredBy(rest[at])})
+		k.Scan.Rounds = k.Scan.Rounds || prefix.Scan.Kind.IsFloat() && prefix.Scan.Source.Reorders()
 	}
 	for _, c := range request.Cursors {
 		k.Nest.Body = checkMoves(k.Nest.Body, k.Scan.ValueOf(c.Scan).Var, c.Down)
@@ -128,7 +131,7 @@ func checkMoves(list []ir.Stmt, cursor *ir.Var, down bool) (checked []ir.Stmt) {
 
 func (k *Kernel) chooseItems() {
 	s := k.Scan
-	// Without shuffles a block needs one more row to exchange values, and half of one for the reductions.
+	// Besides a row of values for each item, a block needs one to exchange values, and room to merge the reductions.
 	rows := (scanBoardBytes - k.totalsBytes()*scanThreads/2) / (scanThreads * s.Size())
 	if rows < 2 {
 		k.refuse(token.NoPos, "its scans and reductions do not all fit in a block's shared memory")

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var cases = map[string]func(n int){
 	"inclusive": func(n int) {
@@ -68,7 +71,7 @@ var cases = map[string]func(n int){
 		x := numbers[int32](n, -9, 9)
 		keep(x, chained(x))
 	},
-	// The sequential build has other bits, so this one says only that the error is small.
+	// The sequential build has other bits, so this one says only that the error is small and that the sum never falls.
 	"rounding": func(n int) {
 		x, y := thirds(n), make([]float32, n)
 		total, exact, worst := inclusive(y, x, 0), 0.0, 0.0
@@ -76,7 +79,7 @@ var cases = map[string]func(n int){
 			exact += float64(v)
 			worst = max(worst, math.Abs(float64(y[i])/exact-1))
 		}
-		keep(worst < 1e-3, total == y[n-1])
+		keep(worst < 1e-3, total == y[n-1], slices.IsSorted(y))
 	},
 	"roundedBits": func(n int) {
 		y := make([]float32, n)
@@ -109,6 +112,9 @@ func thirds(n int) []float32 {
 	x := numbers[float32](n, 1, 99)
 	for i := range x {
 		x[i] /= 3
+		if i%3 != 0 { // too small to change the sum
+			x[i] /= 1e6
+		}
 	}
 	return x
 }

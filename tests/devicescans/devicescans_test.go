@@ -36,7 +36,7 @@ var paths = map[string]path{
 }
 
 // roundedBits is what that case prints on any device, since a scan has one order there.
-const roundedBits = "roundedBits 200000 451b32e6f1e4eb2e <nil>\n"
+const roundedBits = "roundedBits 200000 4f03b71b3c8b8a46 <nil>\n"
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
