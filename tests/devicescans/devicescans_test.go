@@ -14,7 +14,7 @@ import (
 	"github.com/gopar/gopar/tests/harness"
 )
 
-var chosen = flag.String("cases", "fields,partition,cursorsMeet", `the cases to run, separated by commas, or "all"`)
+var chosen = flag.String("cases", "expansion,turningBack", `the cases to run, separated by commas, or "all"`)
 
 // lengths end within a warp, at and after the largest tile, and in a tree of three levels of the smallest.
 var lengths = []string{"17", "5888", "5889", "270000"}
