@@ -775,7 +775,7 @@ DEVICE Running joinSiblings(LOCAL Board *board, GLOBAL u64 *tree, u32 tiles, u32
 typedef struct { Running inWarp, inTile, total; } Offsets;
 
 // Neighbouring threads make the terms of neighbouring iterations, and then each joins a run of ITEMS of those.
-DEVICE Offsets scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, const bool checked) {
+DEVICE void scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, Offsets *found, const bool checked) {
 	Running own[ITEMS];
 	ALL_ITEMS own[item] = noTerm();
 	EACH_ITEM(loaded[item] = loadAhead(ARGUMENTS, ITERATION, checked))
@@ -786,15 +786,15 @@ DEVICE Offsets scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLast
 	ALL_ITEMS run = join(run, board->items[THREAD * ITEMS + item]);
 	run = scanWarp(board, run);
 	if (LANE == 31) board->warps[WARP] = run;
-	Offsets found = {shiftUp(board, run, 1), noTerm(), noTerm()};
-	if (LANE == 0) found.inWarp = noTerm();
+	found->inWarp = shiftUp(board, run, 1);
+	found->inTile = found->total = noTerm();
+	if (LANE == 0) found->inWarp = noTerm();
 	BARRIER;
 	#pragma unroll
 	for (u32 warp = 0; warp < WARPS; warp++) {
-		if (warp == WARP) found.inTile = found.total;
-		found.total = join(found.total, board->warps[warp]);
+		if (warp == WARP) found->inTile = found->total;
+		found->total = join(found->total, board->warps[warp]);
 	}
-	return found;
 }
 
 // Puts in the place of each term the value before it, and after the last the value that follows.
@@ -830,7 +830,8 @@ DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
 #endif
 	const bool isLastTile = tile + 1 == (u32)tiles;
 	Loaded loaded[ITEMS];
-	const Offsets offsets = scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, checked);
+	Offsets offsets;
+	scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, &offsets, checked);
 #ifdef __CUDACC__
 	// The spare warp adds the tile to the tree, and each node that the tile completes.
 	if (inOnePass && WARP == LEVELS && !isLastTile) {
@@ -859,8 +860,9 @@ DEVICE void clearTree(GLOBAL u64 *tree, u32 tiles) {
 
 DEVICE void fillLeaf(PARAMETERS(), LOCAL Board *board) {
 	Loaded loaded[ITEMS];
-	const Running total = scanTerms(ARGUMENTS, board, BLOCK, false, loaded, true).total;
-	if (THREAD == 0) putNode(nodeAt(tree, (u32)tiles, 0, BLOCK), total);
+	Offsets offsets;
+	scanTerms(ARGUMENTS, board, BLOCK, false, loaded, &offsets, true);
+	if (THREAD == 0) putNode(nodeAt(tree, (u32)tiles, 0, BLOCK), offsets.total);
 }
 
 // One block makes all the nodes above the leaves, each in a warp.

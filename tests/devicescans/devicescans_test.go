@@ -30,9 +30,7 @@ var paths = map[string]path{
 	"backwards": {launches: 1}, "operators": {launches: 1}, "extremes": {launches: 1}, "compaction": {launches: 1},
 	"partition": {launches: 1}, "expansion": {launches: 1}, "reductions": {launches: 1}, "fields": {launches: 1},
 	"chained": {launches: 6}, "rounding": {launches: 1},
-	"turningBack": {1, true}, "cursorsMeet": {1, true},
-	// The CPU panics, and so leaves no event.
-	"shortOutput": {launches: 1}, "shortInput": {launches: 1},
+	"turningBack": {1, true}, "cursorsMeet": {1, true}, "shortOutput": {1, true}, "shortInput": {1, true},
 }
 
 // roundedBits is what that case prints on any device, since a scan has one order there.
@@ -52,8 +50,9 @@ func TestDeviceScans(t *testing.T) {
 	if *chosen == "all" {
 		names = slices.Sorted(maps.Keys(paths))
 	}
-	if testing.Short() { // for an interpreter
+	if testing.Short() { // for an interpreter, which would also report the races in a launch that is undone
 		lengths = []string{"8500"}
+		names = slices.DeleteFunc(names, func(name string) bool { return paths[name].isUndone })
 	}
 	for _, device := range devices {
 		for _, name := range names {
