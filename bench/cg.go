@@ -17,7 +17,7 @@ func init() {
 		peer:        cProgram{source: "peers/cg.c"},
 		size:        "-grid 1000",
 		full:        "-reps 500",
-		quick:       "-reps 100",
+		quick:       "-reps 250",
 		tolerances:  tolerances{"residual": 1e-6},
 		speed:       atLeast(1),
 		allocations: atMost(0),

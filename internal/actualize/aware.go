@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/gopar/gopar/annotate"
@@ -21,6 +22,7 @@ type Program struct {
 	directives map[*source.File]*directives
 	indexed    map[*source.Package]bool
 	reaches    map[*source.Package]bool
+	inLoops    map[*function]bool // those that the annotated loops of their package call
 }
 
 // NewProgram returns a Program that has examined nothing yet.
@@ -28,6 +30,7 @@ func NewProgram(program *source.Program) *Program {
 	return &Program{
 		source: program, functions: map[ast.Node]*function{}, inFile: map[*source.File][]*function{},
 		directives: map[*source.File]*directives{}, indexed: map[*source.Package]bool{}, reaches: map[*source.Package]bool{},
+		inLoops: map[*function]bool{},
 	}
 }
 
@@ -108,11 +111,11 @@ func (p *Program) index(pkg *source.Package) {
 			f.aware = p.holdsDirective(f)
 		}
 	}
-	inLoops := p.calledInLoops(pkg)
+	maps.Copy(p.inLoops, p.calledInLoops(pkg))
 	for changed := true; changed; {
 		changed = false
 		for _, f := range editable {
-			if !f.aware && p.deserves(f, inLoops[f]) {
+			if !f.aware && p.deserves(f, p.inLoops[f]) {
 				f.aware, changed = true, true
 			}
 		}

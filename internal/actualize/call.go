@@ -198,6 +198,7 @@ func (s *scan) builtin(name string, e *ast.CallExpr) value {
 	case "make", "new":
 		return made(s.typeOf(e))
 	case "append":
+		s.bulk = true // it may copy the whole slice
 		s.store(elements(args[0], first).toCapacity())
 		if e.Ellipsis.IsValid() {
 			s.readElements(args[1], s.typeOf(e.Args[1]))

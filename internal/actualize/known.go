@@ -10,7 +10,7 @@ import (
 // that touch nothing of a device's and are likely to be called without being named.
 func (p *Program) listKnown(planned *File, functions []*function) {
 	for _, f := range functions {
-		callback := f.signature.Recv() != nil || f.signature.Results().Len() == 0
+		callback := f.signature.Recv() != nil || f.signature.Results().Len() == 0 || f.returnsVerdict() && !p.inLoops[f]
 		if !f.editable || !f.aware && (!callback || !p.isHarmless(f)) {
 			continue
 		}
@@ -20,6 +20,15 @@ func (p *Program) listKnown(planned *File, functions []*function) {
 			planned.KnownLiterals = append(planned.KnownLiterals, literal)
 		}
 	}
+}
+
+// returnsVerdict reports whether f's only result is a bool or an error, as that of a monitor which may stop its caller.
+func (f *function) returnsVerdict() bool {
+	if f.signature.Results().Len() != 1 {
+		return false
+	}
+	result := f.signature.Results().At(0).Type()
+	return types.Identical(result, types.Typ[types.Bool]) || types.Identical(result, types.Universe.Lookup("error").Type())
 }
 
 // names lists the symbols that lead straight to a declaration.

@@ -4,7 +4,10 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+	gopar "github.com/gopar/gopar/runtime"
+)
 
 // printIteration is the monitor of -v. It has a twin, so that the solver knows
 // that it looks at no vector, and can leave those on a GPU.
@@ -14,3 +17,13 @@ func printIteration(iteration int, residual float64) bool {
 	fmt.Printf("iteration=%d residual=%.6e\n", iteration, residual)
 	return true
 }
+
+// Data may stay on a device while these functions are called.
+func init() {
+	if gopar.Devices {
+		gopar.DeclareAware("main", "printIteration")
+	}
+}
+
+// This file needs a gopar runtime that is new enough to have this constant.
+const _ = gopar.Version1
