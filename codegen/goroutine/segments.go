@@ -9,7 +9,7 @@ import (
 
 // segmentsAreShort spells the test that a loop with plan.Segments is too short for other workers:
 //
-//	uint(lo) < uint(len(start)) && uint(lo+n) < uint(len(start)) && gopar.Few(17*n + 3*(start[lo+n]-start[lo]), 12000)
+//	uint(lo) < uint(len(start)) && uint(lo+n) < uint(len(start)) && gopar.Few(3*n + 3*(start[lo+n]-start[lo]), 12000)
 func (r *renderer) segmentsAreShort(c *counting) string {
 	first, last := r.speller(c), r.speller(c)
 	first.Iteration, last.Iteration = "0", "("+c.count+" - 1)"

@@ -39,9 +39,9 @@ func (l *Loop) segments() *Segments {
 	if !l.Uneven || l.Cost.Opaque || l.Order != Exact || l.Wavefront != nil || l.Scans != nil {
 		return nil
 	}
-	// Most of what a walk along a row is charged for is subscripts, which hide behind its loads.
+	// Most of what a row is charged for is subscripts, which hide behind its loads and its arithmetic.
 	weigh := func(operations int) int { return int(math.Ceil(float64(operations) / vectorGain)) }
-	s := &Segments{Operations: l.Cost.Operations}
+	s := &Segments{Operations: weigh(l.Cost.Operations)}
 	for _, inner := range l.Cost.Inner {
 		segment, ok := l.segment(inner.Trips)
 		if !ok || inner.Opaque || len(inner.Inner) > 0 {

@@ -159,9 +159,21 @@ func (m *marketReader) add(i, j int32, v float64) {
 	}
 	if k == cap(m.val) {
 		// Trust the header only as far as the file has borne it out.
-		m.grow(min(m.entries-k, max(3*k, 1024)))
+		more := max(3*k, 1024)
+		if k+more >= m.entries {
+			more = m.entries - k + m.mirrorImages()
+		}
+		m.grow(more)
 	}
 	m.row, m.col, m.val = append(m.row, i), append(m.col, j), append(m.val, v)
+}
+
+// mirrorImages returns the most entries that the symmetry can add.
+func (m *marketReader) mirrorImages() int {
+	if m.symmetry == general {
+		return 0
+	}
+	return m.entries
 }
 
 func (m *marketReader) grow(more int) {
@@ -197,7 +209,7 @@ func (m *marketReader) checkTriangles() {
 
 // mirror appends the entries that the symmetry implies.
 func (m *marketReader) mirror() {
-	m.grow(m.entries)
+	m.grow(m.mirrorImages())
 	for k, v := range m.val[:m.entries] {
 		if i, j := m.row[k], m.col[k]; i != j {
 			m.row, m.col, m.val = append(m.row, j), append(m.col, i), append(m.val, float64(m.symmetry)*v)

@@ -16,10 +16,10 @@ func (w *wordReader) number(what string) float64 {
 // whole reads a whole number. It may be spelled as a real, as MATLAB and NumPy
 // write every column of a table.
 func (w *wordReader) whole(what string) int64 {
-	word := w.word(what)
-	if n, ok := parseDigits(word); ok {
+	if n, ok := w.plainDigits(); ok {
 		return n
 	}
+	word := w.word(what)
 	const beyondAnyLimit = 1 << 62
 	switch v := w.parseNumber(word, what); {
 	case v != math.Trunc(v):
@@ -44,16 +44,23 @@ func (w *wordReader) index(what string, count int) int32 {
 	return int32(n - 1)
 }
 
-// parseDigits is the short way through the commonest words.
-func parseDigits(word []byte) (n int64, ok bool) {
+// plainDigits is the short way through the commonest word: a few digits between spaces.
+// It reads nothing unless that comes next.
+func (w *wordReader) plainDigits() (n int64, ok bool) {
 	const safeDigits = 18
-	for _, c := range word {
-		if c < '0' || c > '9' {
+	rest, digits := w.window[w.at:], 0
+	for k, c := range rest {
+		switch {
+		case c-'0' <= 9 && digits < safeDigits:
+			n, digits = 10*n+int64(c-'0'), digits+1
+		case c != ' ':
 			return 0, false
+		case digits > 0:
+			w.at += k + 1
+			return n, true
 		}
-		n = 10*n + int64(c-'0')
 	}
-	return n, len(word) > 0 && len(word) <= safeDigits
+	return 0, false
 }
 
 func (w *wordReader) parseNumber(word []byte, what string) float64 {

@@ -126,7 +126,10 @@ func (w *wordReader) word(what string) []byte {
 		return nil
 	}
 	rest, size := w.window[w.at:], 0
-	for size < len(rest) && (rest[size] > ' ' || !blank[rest[size]] && rest[size] != '\n' && rest[size] != '\r') {
+	for _, c := range rest {
+		if c <= ' ' && (blank[c] || c == '\n' || c == '\r') {
+			break
+		}
 		size++
 	}
 	if size > MaxWord {

@@ -340,6 +340,7 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	tiles, inOnePass, tree, \
 	rows_start, rows_result
 #define ITEMS 23
+#define ROUNDS 0
 typedef u32 Totals;
 
 DEVICE Totals startTotals(PARAMETERS()) {
@@ -397,13 +398,13 @@ DEVICE Running makeTerm(PARAMETERS(), u64 k0, Loaded loaded, const bool checked)
 	done: return term;
 }
 
-DEVICE Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running term, bool isLast, Totals totals, const bool checked) {
+DEVICE Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running after, bool isLast, Totals totals, const bool checked) {
 	{
 		SliceU32 binStart_ = {(GLOBAL u32 *)(binStart_buffer + binStart_offset), binStart_len, binStart_len};
 		u64 b_ = k0;
 		u32 binStart_item_ = loaded.binStart_item_;
 		u32 rowsBefore_ = before.rows_;
-		u32 rowsAfter_ = join(before, term).rows_;
+		u32 rowsAfter_ = after.rows_;
 		u32 rows2_ = rowsBefore_;
 		rows2_ = rowsAfter_;
 		CHECK(b_ < binStart_.len)
@@ -566,6 +567,7 @@ typedef struct { GLOBAL u32 *at; u64 len, cap; } SliceU32;
 	tiles, inOnePass, tree, \
 	entries_start, entries_result
 #define ITEMS 23
+#define ROUNDS 0
 typedef u32 Totals;
 
 DEVICE Totals startTotals(PARAMETERS()) {
@@ -623,13 +625,13 @@ DEVICE Running makeTerm(PARAMETERS(), u64 k0, Loaded loaded, const bool checked)
 	done: return term;
 }
 
-DEVICE Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running term, bool isLast, Totals totals, const bool checked) {
+DEVICE Totals runIteration(PARAMETERS(), u64 k0, Loaded loaded, Running before, Running after, bool isLast, Totals totals, const bool checked) {
 	{
 		SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
 		u64 p_ = k0;
 		u32 start_item_ = loaded.start_item_;
 		u32 entriesBefore_ = before.entries_;
-		u32 entriesAfter_ = join(before, term).entries_;
+		u32 entriesAfter_ = after.entries_;
 		u32 entries2_ = entriesBefore_;
 		entries2_ = entriesAfter_;
 		CHECK(p_ < start_.len)
@@ -788,7 +790,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL u8 *APART col_buffer, i64 col_offset, u64 col_len, \
 	GLOBAL u8 *APART diagonal_buffer, i64 diagonal_offset, u64 diagonal_len, \
 	GLOBAL i64 *failed, \
-	u64 threads0
+	u64 threads0, \
+	u64 teamSize
 #define ARGUMENTS \
 	count0, \
 	first_p_bits, \
@@ -798,7 +801,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	col_buffer, col_offset, col_len, \
 	diagonal_buffer, diagonal_offset, diagonal_len, \
 	failed, \
-	threads0
+	threads0, \
+	teamSize
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 first_p_ = first_p_bits;
@@ -831,8 +835,67 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparSubstituteLoop12(PARAMETERS()) {
+KERNEL void goparSubstituteLoop12(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparSubstituteLoop12General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+DEVICE void teamIterations(PARAMETERS(), LOCAL u64 *board, const bool checked) {
+	u64 first_p_ = first_p_bits;
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 diagonal_ = {(GLOBAL f64 *)(diagonal_buffer + diagonal_offset), diagonal_len, diagonal_len};
+	const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 p_ = first_p_ + k0;
+			f64 rest_ = 1.0;
+			CHECK(p_ < start_.len)
+			u32 k_ = start_.at[p_];
+			{
+				CHECK(p_ + 1 < start_.len)
+				const u64 k_first = k_, k_count = (i32)k_ < (i32)start_.at[p_ + 1] ? start_.at[p_ + 1] - k_ : 0;
+				u32 stopped = 0;
+				for (u64 batch = 0; batch < k_count; batch += team) {
+					const u64 step = batch + member;
+					f64 term_ = -0.0;
+					if (step < k_count) {
+						k_ = k_first + step;
+						{
+							CHECK_MEMBER((u64)(i32)k_ < val_.len, stop1)
+							CHECK_MEMBER((u64)(i32)k_ < col_.len, stop1)
+							CHECK_MEMBER((u64)(i32)col_.at[(u64)(i32)k_] < y_.len, stop1)
+							term_ = -(val_.at[(u64)(i32)k_] * y_.at[(u64)(i32)col_.at[(u64)(i32)k_]]);
+						}
+						stop1:;
+					}
+					POST(f64, 0, term_)
+					for (u32 from = 0, end = (u32)minU64(team, k_count - batch); from < end; from++) {
+						rest_ = rest_ + POSTED(f64, 0, term_, from);
+					}
+				}
+				if (checked) { TELL_TEAM(stopped) }
+				CHECK(!stopped)
+			}
+			CHECK(p_ < diagonal_.len)
+			CHECK(p_ < y_.len)
+			MEET;
+			if (member == 0) y_.at[p_] = rest_ / diagonal_.at[p_];
+			MEET;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparSubstituteLoop12Team(PARAMETERS()) {
+	TEAM_BOARD(1)
+	teamIterations(ARGUMENTS, board, true);
 }
 `
 
@@ -1041,16 +1104,13 @@ const goparScanTiles = `
 typedef union { Running value; u32 words[WORDS]; } Words;
 
 typedef struct {
-	Running items[TILE], warps[WARPS], levels[WARPS];
-#ifdef __CUDACC__
+	Running items[TILE + 1], warps[WARPS], levels[WARPS], posted[BLOCK_SIZE];
 	u32 ticket;
-#else
-	Running posted[BLOCK_SIZE];
-#endif
 } Board;
 
 #ifdef __CUDACC__
 #define GLOBAL_BARRIER __syncthreads()
+#define WARP_BARRIER __syncwarp()
 // Returns the x of the thread that is span further back in the warp, if there is one.
 DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 	Words parts = {x};
@@ -1059,6 +1119,7 @@ DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 }
 #else
 #define GLOBAL_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
+#define WARP_BARRIER BARRIER
 DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 	board->posted[THREAD] = x;
 	BARRIER;
@@ -1068,13 +1129,25 @@ DEVICE Running shiftUp(LOCAL Board *board, Running x, u32 span) {
 }
 #endif
 
-// Joins the x of each lane up to the thread's own.
+// Joins the x of each lane up to the thread's own: from left to right if that shows.
 DEVICE Running scanWarp(LOCAL Board *board, Running x) {
+#if ROUNDS
+	board->posted[THREAD] = x;
+	WARP_BARRIER;
+	x = noTerm();
+	#pragma unroll
+	for (u32 lane = 0; lane < 32; lane++) {
+		const Running next = board->posted[WARP * 32 + lane];
+		if (lane <= LANE) x = join(x, next);
+	}
+	WARP_BARRIER;
+#else
 	#pragma unroll
 	for (u32 span = 1; span < 32; span *= 2) {
 		const Running earlier = shiftUp(board, x, span);
 		if (LANE >= span) x = join(earlier, x);
 	}
+#endif
 	return x;
 }
 
@@ -1125,9 +1198,12 @@ DEVICE Running joinSiblings(LOCAL Board *board, GLOBAL u64 *tree, u32 tiles, u32
 		ALL_ITEMS if (PLACE < left) { const bool isLast = PLACE + 1 == left; statement; } \
 	}
 
+// What precedes a thread's run in its warp, what precedes the warp in the tile, and the tile's total.
+typedef struct { Running inWarp, inTile, total; } Offsets;
+
 // Neighbouring threads make the terms of neighbouring iterations, and then each joins a run of ITEMS of those.
-// Returns the join of the runs before the thread's own, and sets total to that of all.
-DEVICE Running scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, Running *own, Running *total, const bool checked) {
+DEVICE void scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLastTile, Loaded *loaded, Offsets *found, const bool checked) {
+	Running own[ITEMS];
 	ALL_ITEMS own[item] = noTerm();
 	EACH_ITEM(loaded[item] = loadAhead(ARGUMENTS, ITERATION, checked))
 	EACH_ITEM(own[item] = makeTerm(ARGUMENTS, ITERATION, loaded[item], checked))
@@ -1137,16 +1213,36 @@ DEVICE Running scanTerms(PARAMETERS(), LOCAL Board *board, u32 tile, bool isLast
 	ALL_ITEMS run = join(run, board->items[THREAD * ITEMS + item]);
 	run = scanWarp(board, run);
 	if (LANE == 31) board->warps[WARP] = run;
-	Running before = shiftUp(board, run, 1);
-	if (LANE == 0) before = noTerm();
+	found->inWarp = shiftUp(board, run, 1);
+	found->inTile = found->total = noTerm();
+	if (LANE == 0) found->inWarp = noTerm();
 	BARRIER;
-	*total = noTerm();
 	#pragma unroll
 	for (u32 warp = 0; warp < WARPS; warp++) {
-		if (warp == WARP) before = join(*total, before);
-		*total = join(*total, board->warps[warp]);
+		if (warp == WARP) found->inTile = found->total;
+		found->total = join(found->total, board->warps[warp]);
 	}
-	return before;
+}
+
+// Puts in the place of each term the value before it, and after the last the value that follows.
+// Where joins round, each value takes its offsets one by one, from the nearest outwards. The end of
+// a run, a warp or a node is then exactly the start of the next, and a sum of positive terms never falls.
+DEVICE void makePrefixes(LOCAL Board *board, u32 tile, Offsets offsets, Running start) {
+	Running values[ITEMS + 1], base = noTerm();
+	values[0] = noTerm();
+	ALL_ITEMS values[item + 1] = join(values[item], board->items[THREAD * ITEMS + item]);
+#if ROUNDS
+#define PREPEND(offset) { const Running x = offset; values[0] = join(x, values[0]); ALL_ITEMS values[item + 1] = join(x, values[item + 1]); }
+#else
+#define PREPEND(offset) base = join(offset, base);
+#endif
+	PREPEND(offsets.inWarp)
+	PREPEND(offsets.inTile)
+	#pragma unroll 1
+	for (u32 level = 0, node = tile; node > 0; level++, node /= 32) PREPEND(board->levels[level])
+	base = join(start, base);
+	ALL_ITEMS board->items[THREAD * ITEMS + item] = join(base, values[item]);
+	if (THREAD == BLOCK_SIZE - 1) board->items[TILE] = join(base, values[ITEMS]);
 }
 
 DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
@@ -1161,11 +1257,12 @@ DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
 #endif
 	const bool isLastTile = tile + 1 == (u32)tiles;
 	Loaded loaded[ITEMS];
-	Running own[ITEMS], total;
-	const Running before = scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, own, &total, checked);
+	Offsets offsets;
+	scanTerms(ARGUMENTS, board, tile, isLastTile, loaded, &offsets, checked);
 #ifdef __CUDACC__
 	// The spare warp adds the tile to the tree, and each node that the tile completes.
 	if (inOnePass && WARP == LEVELS && !isLastTile) {
+		Running total = offsets.total;
 		for (u32 level = 0, node = tile;; level++, node /= 32) {
 			if (LANE == 31) putNode(nodeAt(tree, (u32)tiles, level, node), total);
 			if (node % 32 != 31) break;
@@ -1176,18 +1273,10 @@ DEVICE Totals runTile(PARAMETERS(), LOCAL Board *board, const bool checked) {
 	const Running siblings = joinSiblings(board, tree, (u32)tiles, WARP, (u32)((u64)tile >> 5 * WARP), noTerm());
 	if (LANE == 31) board->levels[WARP] = siblings;
 	BARRIER;
-	Running running = startValue(ARGUMENTS);
-	#pragma unroll
-	for (u32 level = LEVELS; level > 0; level--) running = join(running, board->levels[level - 1]);
-	running = join(running, before);
-	ALL_ITEMS {
-		const Running term = board->items[THREAD * ITEMS + item];
-		board->items[THREAD * ITEMS + item] = running;
-		running = join(running, term);
-	}
+	makePrefixes(board, tile, offsets, startValue(ARGUMENTS));
 	BARRIER;
 	Totals totals = startTotals(ARGUMENTS);
-	EACH_ITEM(totals = runIteration(ARGUMENTS, ITERATION, loaded[item], board->items[PLACE], own[item], isLast, totals, checked))
+	EACH_ITEM(totals = runIteration(ARGUMENTS, ITERATION, loaded[item], board->items[PLACE], board->items[PLACE + 1], isLast, totals, checked))
 	return totals;
 }
 
@@ -1198,9 +1287,9 @@ DEVICE void clearTree(GLOBAL u64 *tree, u32 tiles) {
 
 DEVICE void fillLeaf(PARAMETERS(), LOCAL Board *board) {
 	Loaded loaded[ITEMS];
-	Running own[ITEMS], total;
-	scanTerms(ARGUMENTS, board, BLOCK, false, loaded, own, &total, true);
-	if (THREAD == 0) putNode(nodeAt(tree, (u32)tiles, 0, BLOCK), total);
+	Offsets offsets;
+	scanTerms(ARGUMENTS, board, BLOCK, false, loaded, &offsets, true);
+	if (THREAD == 0) putNode(nodeAt(tree, (u32)tiles, 0, BLOCK), offsets.total);
 }
 
 // One block makes all the nodes above the leaves, each in a warp.

@@ -667,7 +667,7 @@ func sortStably(bin []int, bins int) (position, binStart []int32) {
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
-								goparDone, rows = goparSortStablySIMD5(goparHi-goparLo, binStart, goparLo, rows)
+								goparDone, rows = goparSortStablySIMD5(goparHi-goparLo, binStart, goparLo, goparTask.Ahead(), rows)
 								goparTask.Vectorised(goparDone)
 							}
 //line schedule.go:107
@@ -696,7 +696,7 @@ func sortStably(bin []int, bins int) (position, binStart []int32) {
 				} else {
 					goparDone := 0
 					if goparN >= 16 {
-						goparDone, rows = goparSortStablySIMD5(goparN, binStart, 0, rows)
+						goparDone, rows = goparSortStablySIMD5(goparN, binStart, 0, 0, rows)
 					}
 //line schedule.go:107
 					for goparK := goparDone; goparK < goparN; goparK++ {
@@ -1037,7 +1037,7 @@ func renumber(t triangle, position []int32) triangle {
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
-								goparDone, entries = goparRenumberSIMD9(goparHi-goparLo, start, goparLo, entries)
+								goparDone, entries = goparRenumberSIMD9(goparHi-goparLo, start, goparLo, goparTask.Ahead(), entries)
 								goparTask.Vectorised(goparDone)
 							}
 //line schedule.go:135
@@ -1066,7 +1066,7 @@ func renumber(t triangle, position []int32) triangle {
 				} else {
 					goparDone := 0
 					if goparN >= 16 {
-						goparDone, entries = goparRenumberSIMD9(goparN, start, 0, entries)
+						goparDone, entries = goparRenumberSIMD9(goparN, start, 0, 0, entries)
 					}
 //line schedule.go:135
 					for goparK := goparDone; goparK < goparN; goparK++ {

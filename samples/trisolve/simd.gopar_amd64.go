@@ -161,7 +161,7 @@ func goparSortStablySIMD4AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 gopar
 func goparSortStablySIMD4AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
 
 // goparSortStablySIMD5 runs up to count iterations of the loop at schedule.go:107, and returns how many it ran.
-func goparSortStablySIMD5(count int, binStart []int32, b int, total int32) (int, int32) {
+func goparSortStablySIMD5(count int, binStart []int32, b int, ahead int, total int32) (int, int32) {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0, total
@@ -178,9 +178,9 @@ func goparSortStablySIMD5(count int, binStart []int32, b int, total int32) (int,
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparSortStablySIMD5AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(&total))
+			done = goparSortStablySIMD5AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(&total), ahead)
 		} else {
-			done = goparSortStablySIMD5AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(&total))
+			done = goparSortStablySIMD5AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(&total), ahead)
 		}
 		if done < end {
 			break // the rest do not fill a step
@@ -190,10 +190,10 @@ func goparSortStablySIMD5(count int, binStart []int32, b int, total int32) (int,
 }
 
 //go:noescape
-func goparSortStablySIMD5AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparSortStablySIMD5AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparSortStablySIMD5AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparSortStablySIMD5AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 int) int
 
 // goparSortStablySIMD6 runs up to count iterations of the loop at schedule.go:113, and returns how many it ran.
 func goparSortStablySIMD6(count int, position []int32, bin []int, binStart []int32, count2 []int32, i int, run int, bins int) int {
@@ -313,7 +313,7 @@ func goparRenumberSIMD8AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUn
 func goparRenumberSIMD8AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
 
 // goparRenumberSIMD9 runs up to count iterations of the loop at schedule.go:135, and returns how many it ran.
-func goparRenumberSIMD9(count int, start []int32, p int, total int32) (int, int32) {
+func goparRenumberSIMD9(count int, start []int32, p int, ahead int, total int32) (int, int32) {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0, total
@@ -330,9 +330,9 @@ func goparRenumberSIMD9(count int, start []int32, p int, total int32) (int, int3
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparRenumberSIMD9AVX512(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total))
+			done = goparRenumberSIMD9AVX512(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), ahead)
 		} else {
-			done = goparRenumberSIMD9AVX2(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total))
+			done = goparRenumberSIMD9AVX2(done, end, goparUnsafe.Pointer(p2), goparUnsafe.Pointer(&total), ahead)
 		}
 		if done < end {
 			break // the rest do not fill a step
@@ -342,10 +342,10 @@ func goparRenumberSIMD9(count int, start []int32, p int, total int32) (int, int3
 }
 
 //go:noescape
-func goparRenumberSIMD9AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparRenumberSIMD9AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 int) int
 
 //go:noescape
-func goparRenumberSIMD9AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparRenumberSIMD9AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, x0 int) int
 
 // goparRenumberSIMD10 runs up to count iterations of the loop at schedule.go:142, and returns how many it ran.
 func goparRenumberSIMD10(count int, col []int32, position []int32, col2 []int32, val []float64, val2 []float64, k int32, shift int32) int {

@@ -1383,20 +1383,36 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparSortStablySIMD5AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparSortStablySIMD5AVX2(SB), $128-40
+// func goparSortStablySIMD5AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, x0 int) int
+TEXT ·goparSortStablySIMD5AVX2(SB), $128-48
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         from+0(FP), AX
 	VBROADCASTSS (DI), Y0
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y1
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y2
+	MOVQ       AX, DX
+	ADDQ       x0+32(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Y1
+	VPSLLQ     $0x20, Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFD    $0xff, Y1, Y2
+	VPERM2I128 $0x08, Y2, Y2, Y2
+	VPADDD     Y1, Y2, Y1
+	VPADDD     Y1, Y0, Y2
+	VMOVUPS    Y2, (SI)(AX*4)
+	VPSHUFD    $0xff, Y1, Y1
+	VPERM2I128 $0x11, Y1, Y1, Y1
+	VPADDD     Y1, Y0, Y1
+	VMOVUPS    32(SI)(AX*4), Y2
 	VPSLLQ     $0x20, Y2, Y3
 	VPADDD     Y2, Y3, Y2
 	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
@@ -1404,46 +1420,37 @@ unrolled:
 	VPSHUFD    $0xff, Y2, Y3
 	VPERM2I128 $0x08, Y3, Y3, Y3
 	VPADDD     Y2, Y3, Y2
-	VPADDD     Y2, Y0, Y3
-	VMOVUPS    Y3, (SI)(AX*4)
-	VPERMD     Y2, Y1, Y2
-	VPADDD     Y2, Y0, Y2
-	VMOVUPS    32(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 32(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    64(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 64(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    96(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 96(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y0
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 32(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    64(SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 64(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    96(SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 96(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y0
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
 	JLE        unrolled
@@ -1455,18 +1462,19 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPADDD     Y2, Y0, Y3
-	VMOVUPS    Y3, (SI)(AX*4)
-	VPERMD     Y2, Y1, Y2
-	VPADDD     Y2, Y0, Y0
+	VMOVUPS    (SI)(AX*4), Y1
+	VPSLLQ     $0x20, Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFD    $0xff, Y1, Y2
+	VPERM2I128 $0x08, Y2, Y2, Y2
+	VPADDD     Y1, Y2, Y1
+	VPADDD     Y1, Y0, Y2
+	VMOVUPS    Y2, (SI)(AX*4)
+	VPSHUFD    $0xff, Y1, Y1
+	VPERM2I128 $0x11, Y1, Y1, Y1
+	VPADDD     Y1, Y0, Y0
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -1474,12 +1482,12 @@ single:
 tail:
 done:
 	VMOVSS X0, (DI)
-	MOVQ   AX, ret+32(FP)
+	MOVQ   AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func goparSortStablySIMD5AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparSortStablySIMD5AVX512(SB), $128-40
+// func goparSortStablySIMD5AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, x0 int) int
+TEXT ·goparSortStablySIMD5AVX512(SB), $128-48
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         from+0(FP), AX
@@ -1492,69 +1500,75 @@ TEXT ·goparSortStablySIMD5AVX512(SB), $128-40
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPADDD   Z3, Z1, Z4
-	VMOVUPS  Z4, (SI)(AX*4)
-	VPERMD   Z3, Z2, Z3
-	VPADDD   Z3, Z1, Z3
-	VMOVUPS  64(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 64(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  128(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 128(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  192(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 192(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z1
-	ADDQ     $0x40, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+32(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	PREFETCHT1 128(SI)(DX*4)
+	PREFETCHT1 192(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Z3
+	VPSLLQ     $0x20, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
+	VPERMI2D   Z0, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z4
+	VPERMI2D   Z0, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VPADDD     Z3, Z1, Z4
+	VMOVUPS    Z4, (SI)(AX*4)
+	VPERMD     Z3, Z2, Z3
+	VPADDD     Z3, Z1, Z3
+	VMOVUPS    64(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 64(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z3
+	VMOVUPS    128(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 128(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z3
+	VMOVUPS    192(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 192(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z1
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -1585,7 +1599,7 @@ single:
 tail:
 done:
 	VMOVSS X1, (DI)
-	MOVQ   AX, ret+32(FP)
+	MOVQ   AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1984,20 +1998,36 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparRenumberSIMD9AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparRenumberSIMD9AVX2(SB), $128-40
+// func goparRenumberSIMD9AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, x0 int) int
+TEXT ·goparRenumberSIMD9AVX2(SB), $128-48
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         from+0(FP), AX
 	VBROADCASTSS (DI), Y0
-	VMOVUPS      shuffle32_a91a3624e5a58ee5<>+0(SB), Y1
 	MOVQ         to+8(FP), CX
 	SUBQ         $0x20, CX
 	CMPQ         AX, CX
 	JGT          rest
 
 unrolled:
-	VMOVUPS    (SI)(AX*4), Y2
+	MOVQ       AX, DX
+	ADDQ       x0+32(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Y1
+	VPSLLQ     $0x20, Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFD    $0xff, Y1, Y2
+	VPERM2I128 $0x08, Y2, Y2, Y2
+	VPADDD     Y1, Y2, Y1
+	VPADDD     Y1, Y0, Y2
+	VMOVUPS    Y2, (SI)(AX*4)
+	VPSHUFD    $0xff, Y1, Y1
+	VPERM2I128 $0x11, Y1, Y1, Y1
+	VPADDD     Y1, Y0, Y1
+	VMOVUPS    32(SI)(AX*4), Y2
 	VPSLLQ     $0x20, Y2, Y3
 	VPADDD     Y2, Y3, Y2
 	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
@@ -2005,46 +2035,37 @@ unrolled:
 	VPSHUFD    $0xff, Y2, Y3
 	VPERM2I128 $0x08, Y3, Y3, Y3
 	VPADDD     Y2, Y3, Y2
-	VPADDD     Y2, Y0, Y3
-	VMOVUPS    Y3, (SI)(AX*4)
-	VPERMD     Y2, Y1, Y2
-	VPADDD     Y2, Y0, Y2
-	VMOVUPS    32(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 32(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    64(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 64(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y2
-	VMOVUPS    96(SI)(AX*4), Y3
-	VPSLLQ     $0x20, Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y3, Y4
-	VPADDD     Y3, Y4, Y3
-	VPSHUFD    $0xff, Y3, Y4
-	VPERM2I128 $0x08, Y4, Y4, Y4
-	VPADDD     Y3, Y4, Y3
-	VPADDD     Y3, Y2, Y4
-	VMOVUPS    Y4, 96(SI)(AX*4)
-	VPERMD     Y3, Y1, Y3
-	VPADDD     Y3, Y2, Y0
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 32(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    64(SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 64(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y1
+	VMOVUPS    96(SI)(AX*4), Y2
+	VPSLLQ     $0x20, Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
+	VPADDD     Y2, Y3, Y2
+	VPSHUFD    $0xff, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y3
+	VPADDD     Y2, Y3, Y2
+	VPADDD     Y2, Y1, Y3
+	VMOVUPS    Y3, 96(SI)(AX*4)
+	VPSHUFD    $0xff, Y2, Y2
+	VPERM2I128 $0x11, Y2, Y2, Y2
+	VPADDD     Y2, Y1, Y0
 	ADDQ       $0x20, AX
 	CMPQ       AX, CX
 	JLE        unrolled
@@ -2056,18 +2077,19 @@ rest:
 	JGT  tail
 
 single:
-	VMOVUPS    (SI)(AX*4), Y2
-	VPSLLQ     $0x20, Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y2, Y3
-	VPADDD     Y2, Y3, Y2
-	VPSHUFD    $0xff, Y2, Y3
-	VPERM2I128 $0x08, Y3, Y3, Y3
-	VPADDD     Y2, Y3, Y2
-	VPADDD     Y2, Y0, Y3
-	VMOVUPS    Y3, (SI)(AX*4)
-	VPERMD     Y2, Y1, Y2
-	VPADDD     Y2, Y0, Y0
+	VMOVUPS    (SI)(AX*4), Y1
+	VPSLLQ     $0x20, Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFB    shuffle32_a90cf7429e728595<>+0(SB), Y1, Y2
+	VPADDD     Y1, Y2, Y1
+	VPSHUFD    $0xff, Y1, Y2
+	VPERM2I128 $0x08, Y2, Y2, Y2
+	VPADDD     Y1, Y2, Y1
+	VPADDD     Y1, Y0, Y2
+	VMOVUPS    Y2, (SI)(AX*4)
+	VPSHUFD    $0xff, Y1, Y1
+	VPERM2I128 $0x11, Y1, Y1, Y1
+	VPADDD     Y1, Y0, Y0
 	ADDQ       $0x08, AX
 	CMPQ       AX, CX
 	JLE        single
@@ -2075,12 +2097,12 @@ single:
 tail:
 done:
 	VMOVSS X0, (DI)
-	MOVQ   AX, ret+32(FP)
+	MOVQ   AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func goparRenumberSIMD9AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparRenumberSIMD9AVX512(SB), $128-40
+// func goparRenumberSIMD9AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, x0 int) int
+TEXT ·goparRenumberSIMD9AVX512(SB), $128-48
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         from+0(FP), AX
@@ -2093,69 +2115,75 @@ TEXT ·goparRenumberSIMD9AVX512(SB), $128-40
 	JGT          rest
 
 unrolled:
-	VMOVUPS  (SI)(AX*4), Z3
-	VPSLLQ   $0x20, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z4
-	VPERMI2D Z0, Z3, Z4
-	VPADDD   Z3, Z4, Z3
-	VPADDD   Z3, Z1, Z4
-	VMOVUPS  Z4, (SI)(AX*4)
-	VPERMD   Z3, Z2, Z3
-	VPADDD   Z3, Z1, Z3
-	VMOVUPS  64(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 64(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  128(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 128(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z3
-	VMOVUPS  192(SI)(AX*4), Z4
-	VPSLLQ   $0x20, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPSHUFB  shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VMOVUPS  shuffle64_602a8a2fb62bf25<>+0(SB), Z5
-	VPERMI2D Z0, Z4, Z5
-	VPADDD   Z4, Z5, Z4
-	VPADDD   Z4, Z3, Z5
-	VMOVUPS  Z5, 192(SI)(AX*4)
-	VPERMD   Z4, Z2, Z4
-	VPADDD   Z4, Z3, Z1
-	ADDQ     $0x40, AX
-	CMPQ     AX, CX
-	JLE      unrolled
+	MOVQ       AX, DX
+	ADDQ       x0+32(FP), DX
+	PREFETCHT1 (SI)(DX*4)
+	PREFETCHT1 64(SI)(DX*4)
+	PREFETCHT1 128(SI)(DX*4)
+	PREFETCHT1 192(SI)(DX*4)
+	VMOVUPS    (SI)(AX*4), Z3
+	VPSLLQ     $0x20, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z4
+	VPERMI2D   Z0, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z4
+	VPERMI2D   Z0, Z3, Z4
+	VPADDD     Z3, Z4, Z3
+	VPADDD     Z3, Z1, Z4
+	VMOVUPS    Z4, (SI)(AX*4)
+	VPERMD     Z3, Z2, Z3
+	VPADDD     Z3, Z1, Z3
+	VMOVUPS    64(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 64(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z3
+	VMOVUPS    128(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 128(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z3
+	VMOVUPS    192(SI)(AX*4), Z4
+	VPSLLQ     $0x20, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPSHUFB    shuffle64_7fbd8ccc12a0a205<>+0(SB), Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_22d3525aaa1a4ea5<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VMOVUPS    shuffle64_602a8a2fb62bf25<>+0(SB), Z5
+	VPERMI2D   Z0, Z4, Z5
+	VPADDD     Z4, Z5, Z4
+	VPADDD     Z4, Z3, Z5
+	VMOVUPS    Z5, 192(SI)(AX*4)
+	VPERMD     Z4, Z2, Z4
+	VPADDD     Z4, Z3, Z1
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JLE        unrolled
 
 rest:
 	MOVQ to+8(FP), CX
@@ -2186,7 +2214,7 @@ single:
 tail:
 done:
 	VMOVSS X1, (DI)
-	MOVQ   AX, ret+32(FP)
+	MOVQ   AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2457,12 +2485,6 @@ DATA shuffle32_a90cf7429e728595<>+8(SB)/8, $0x0706050407060504
 DATA shuffle32_a90cf7429e728595<>+16(SB)/8, $0x8080808080808080
 DATA shuffle32_a90cf7429e728595<>+24(SB)/8, $0x0706050407060504
 GLOBL shuffle32_a90cf7429e728595<>(SB), RODATA|NOPTR, $32
-
-DATA shuffle32_a91a3624e5a58ee5<>+0(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+8(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+16(SB)/8, $0x0000000700000007
-DATA shuffle32_a91a3624e5a58ee5<>+24(SB)/8, $0x0000000700000007
-GLOBL shuffle32_a91a3624e5a58ee5<>(SB), RODATA|NOPTR, $32
 
 DATA shuffle64_22d3525aaa1a4ea5<>+0(SB)/8, $0x0000001100000010
 DATA shuffle64_22d3525aaa1a4ea5<>+8(SB)/8, $0x0000001300000012

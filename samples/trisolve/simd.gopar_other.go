@@ -22,7 +22,7 @@ func goparSortStablySIMD4(count int, binStart []int32, b int, total int32) (int,
 	return 0, total
 }
 
-func goparSortStablySIMD5(count int, binStart []int32, b int, total int32) (int, int32) {
+func goparSortStablySIMD5(count int, binStart []int32, b int, ahead int, total int32) (int, int32) {
 	return 0, total
 }
 
@@ -38,7 +38,7 @@ func goparRenumberSIMD8(count int, start []int32, p int, total int32) (int, int3
 	return 0, total
 }
 
-func goparRenumberSIMD9(count int, start []int32, p int, total int32) (int, int32) {
+func goparRenumberSIMD9(count int, start []int32, p int, ahead int, total int32) (int, int32) {
 	return 0, total
 }
 

@@ -160,7 +160,7 @@ func substitute(y []float64, levelStart []int32, start, col []int32, val, diagon
 			} else {
 				goparWork := float64(goparN) * 289
 				var goparCall *gopar.Call
-				if !(uint(0+first) < uint(len(start)) && uint((goparN-1)+first+1) < uint(len(start)) && gopar.Few(17*goparN+3*(int(start[(goparN-1)+first+1])-int(start[0+first])), 12000) && (!gopar.Devices || goparSession.Few(17*goparN+3*(int(start[(goparN-1)+first+1])-int(start[0+first])), 12000))) {
+				if !(uint(0+first) < uint(len(start)) && uint((goparN-1)+first+1) < uint(len(start)) && gopar.Few(3*goparN+3*(int(start[(goparN-1)+first+1])-int(start[0+first])), 12000) && (!gopar.Devices || goparSession.Few(3*goparN+3*(int(start[(goparN-1)+first+1])-int(start[0+first])), 12000))) {
 					type goparLoop struct{}
 					goparCall = gopar.Start(goparLoop{}, "solve.go:26", goparN, goparWork)
 					goparCall.Uneven()
@@ -191,7 +191,10 @@ func substitute(y []float64, levelStart []int32, start, col []int32, val, diagon
 						goparLaunch.Reads(gopar.Elements(col))
 						goparLaunch.Reads(gopar.Elements(diagonal).Between(gopar.Within(goparBounded, p, goparN+p-1)))
 						goparLaunch.MayFail(true)
+						goparDisjoint := !goparLaunch.Overlaps()
+						goparLaunch.ReplaceUnless(goparDisjoint, "goparSubstituteLoop12General")
 						goparBlocks := goparLaunch.Spread(goparN)
+						goparBlocks = goparLaunch.Teams("goparSubstituteLoop12Team", goparDisjoint, gopar.NeighbouringLoads, goparBlocks, len(val)/max(goparN, 1))
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}
 				}
