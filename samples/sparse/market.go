@@ -158,26 +158,25 @@ func (m *marketReader) add(i, j int32, v float64) {
 		m.runs = append(m.runs, lineRun{k, m.line})
 	}
 	if k == cap(m.val) {
-		// Trust the header only as far as the file has borne it out.
-		more := max(3*k, 1024)
-		if k+more >= m.entries {
-			more = m.entries - k + m.mirrorImages()
-		}
-		m.grow(more)
+		m.grow()
 	}
 	m.row, m.col, m.val = append(m.row, i), append(m.col, j), append(m.val, v)
 }
 
-// mirrorImages returns the most entries that the symmetry can add.
-func (m *marketReader) mirrorImages() int {
-	if m.symmetry == general {
-		return 0
+// grow trusts the header only so far beyond what the file has borne out. Its steps
+// lead up to the declared size, with room for mirror images, so that little is copied.
+func (m *marketReader) grow() {
+	const factor, least = 8, 1024
+	capacity := m.entries
+	for capacity/factor > max(len(m.val), least) {
+		capacity /= factor
 	}
-	return m.entries
-}
-
-func (m *marketReader) grow(more int) {
-	m.row, m.col, m.val = slices.Grow(m.row, more), slices.Grow(m.col, more), slices.Grow(m.val, more)
+	if capacity == m.entries && m.symmetry != general {
+		capacity *= 2
+	}
+	m.row = append(make([]int32, 0, capacity), m.row...)
+	m.col = append(make([]int32, 0, capacity), m.col...)
+	m.val = append(make([]float64, 0, capacity), m.val...)
 }
 
 // checkTriangles refuses an entry whose mirror image is given too. Some readers
@@ -209,7 +208,6 @@ func (m *marketReader) checkTriangles() {
 
 // mirror appends the entries that the symmetry implies.
 func (m *marketReader) mirror() {
-	m.grow(m.mirrorImages())
 	for k, v := range m.val[:m.entries] {
 		if i, j := m.row[k], m.col[k]; i != j {
 			m.row, m.col, m.val = append(m.row, j), append(m.col, i), append(m.val, float64(m.symmetry)*v)

@@ -203,6 +203,12 @@ func wantRoundTrip(t *testing.T, a sparse.Matrix) {
 }
 
 func TestWriteMarket(t *testing.T) {
+	large, err := sparse.Poisson(50) // which makes the reader grow
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantRoundTrip(t, large)
+
 	random := rand.New(rand.NewPCG(1, 2))
 	dense := &sparse.Dense{Rows: 9, Cols: 7, Val: []float64{math.MaxFloat64, math.SmallestNonzeroFloat64}}
 	for len(dense.Val) < dense.Rows*dense.Cols {
