@@ -231,7 +231,7 @@ func (t *Task) Tile(count int) (from, to int) {
 	}
 	at := &t.wave
 	lag := (at.row - at.top) * t.call.skew
-	at.extent = max(at.extent, count+lag)
+	at.extent, at.group = max(at.extent, count+lag), -t.call.abreast
 	return min(max(at.from-lag, 0), count), min(max(at.to-lag, 0), count)
 }
 

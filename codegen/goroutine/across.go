@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"maps"
 	"slices"
+
+	"github.com/gopar/gopar/internal/nest"
 )
 
 // In a wavefront the runtime tells each row which of its columns to run. Where rows run in tiles, it calls the task once
@@ -79,6 +81,7 @@ func (t *task) rowsAbreast(out *code, first string) {
 			}
 		}
 	}
+	t.lookUpRows(out, rows, first)
 	out.line("for %s := %s; %[1]s < %[3]s; %[1]s++ {\n%[4]s.Column(%[1]s)", column, from, to, t.task)
 	for row, r := range rows {
 		r = r.nested()
@@ -89,6 +92,24 @@ func (t *task) rowsAbreast(out *code, first string) {
 		out.line("}")
 	}
 	out.line("}\n%s}", merges.String())
+}
+
+// lookUpRows declares the rows of grids that a group uses. If one does not exist, the rows do not run abreast.
+func (t *task) lookUpRows(out *code, group []*renderer, first string) {
+	declared := map[string]string{}
+	for row, r := range group {
+		for _, lookup := range t.loop.Wavefront.Lookups {
+			grid := t.variable(lookup.Grid)
+			index := fmt.Sprintf("%s%+d", t.valueAt(t.own, t.loop.Header.Index, first), lookup.Offset+int64(row)*lookup.Step)
+			element := grid + "[" + index + "]"
+			if declared[element] == "" {
+				declared[element] = r.names.Fresh(lookup.Grid.Name() + " row")
+				out.line("if %s(%s) >= %[1]s(%[3]s(%s)) {\nbreak\n}", r.names.Builtin("uint"), index, r.names.Builtin("len"), grid)
+				out.line("%s := %s\n_ = %[1]s", declared[element], element)
+			}
+			r.replace(lookup.Expr, declared[element])
+		}
+	}
 }
 
 func (r *renderer) oneColumn(column string) string {
@@ -102,6 +123,9 @@ func (r *renderer) oneColumn(column string) string {
 
 func (r *renderer) oneIteration(out *code, c *counting, k string) {
 	r.setCounters(out, c, k)
+	if index := c.Header.Index; index != nil && nest.Mentions(r.info, c.Header.Body, index) {
+		out.line("_ = %s // it may only select rows", r.variable(index))
+	}
 	out.line("{\n%s\n}", r.statements(c.Header.Body))
 }
 

@@ -125,7 +125,8 @@ func (p *pair) follow(wave *Wavefront, b *boxer, byPitch bool) bool {
 		return true
 	}
 	// Each case looks for the least n that keeps a value from being positive where the accesses meet.
-	n, found := int64(0), true
+	var n int64
+	found := true
 	switch {
 	case from == footprint.Before || to == footprint.After:
 	case from == footprint.Inside && to == footprint.Inside:

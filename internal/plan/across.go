@@ -29,6 +29,7 @@ type Wavefront struct {
 	NotAbreast *lower.Refusal
 	// Extrema are the reductions of which each of those rows has its own copy, or they would be a chain through all.
 	Extrema []*nest.Reduction
+	Lookups []Lookup
 }
 
 // wavefrontOf returns the plan of c as a wavefront, with the footprint and the verdict that go with it, or why it has no columns.
@@ -158,39 +159,9 @@ func (p *planner) planBands(l *Loop) {
 		return
 	}
 	if w.Abreast, w.NotAbreast = 1, abreastObstacle(l); w.NotAbreast == nil {
-		w.Abreast = rowsAbreast
+		w.Abreast, w.Lookups = rowsAbreast, p.lookups(l)
 		w.Extrema = slices.DeleteFunc(slices.Clone(l.Reductions), func(r *nest.Reduction) bool { return !nest.MayRound(r.Elem) })
 	}
-}
-
-// rowsAbreast hides the latency of a few floating-point operations and of a store. More rows gain little.
-const rowsAbreast = 4
-
-// Lag returns how many columns a row of a tile is behind the one above it.
-func (w *Wavefront) Lag() int64 {
-	if w.Abreast > 1 {
-		return w.Skew + 1
-	}
-	return w.Skew
-}
-
-func abreastObstacle(l *Loop) *lower.Refusal {
-	const heaviest = 100 // operations, past which a core has enough to do in one iteration
-	w, columns := l.Wavefront, l.Wavefront.Columns
-	at := columns.Header.Stmt.Pos()
-	switch {
-	case columns.Kernel != nil:
-		return refusef(at, "its inner loop has the lanes")
-	case len(l.Across.Inner) > 0 || l.Across.Opaque || l.Across.Operations > heaviest:
-		return refusef(at, "its inner loop's body is long")
-	case !l.CanCompute(l.Across.Trips, nil) || !w.Width.Equal(l.Across.Trips):
-		return refusef(at, "its rows differ in length")
-	case len(columns.Jumps.Continues) > 0 || hasLabels(l.Header.Body):
-		return refusef(at, "its inner loop has a continue or a label")
-	case !slices.ContainsFunc(w.Dependences, func(d depend.Dependence) bool { return nest.MayRound(d.Source.Place.Type()) }):
-		return refusef(at, "operations on its elements are too quick to wait for")
-	}
-	return nil
 }
 
 // restartObstacle says why a row cannot be taken up at any column, by running the statements before the inner loop again.

@@ -195,15 +195,15 @@ func relax(a [][]float32, sweeps int, omega float32) {
 //line sor.go:40
 					goparEpsCell := gopar.Reduce(goparCall, "eps", eps)
 					goparFirstICell := gopar.Share(goparCall, i)
-					goparNCell := gopar.Share(goparCall, n)
 					goparACell := gopar.Share(goparCall, a)
+					goparNCell := gopar.Share(goparCall, n)
 					goparOmegaCell := gopar.Share(goparCall, omega)
 					if goparCall.Unbound() {
 						goparCall.Bind(func(goparTask *gopar.Task) {
 							eps := goparEpsCell.Value
 							goparFirstI := goparFirstICell.Value
-							n := goparNCell.Value
 							a := goparACell.Value
+							n := goparNCell.Value
 							omega := goparOmegaCell.Value
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							for ; ; goparLo += 4 {
@@ -215,6 +215,36 @@ func relax(a [][]float32, sweeps int, omega float32) {
 								goparEpsOfRow_2 := eps
 								goparEpsOfRow_3 := eps
 								goparEpsOfRow_4 := eps
+								if uint(goparFirstI+goparLo+0) >= uint(len(a)) {
+									break
+								}
+								goparARow := a[goparFirstI+goparLo+0]
+								_ = goparARow
+								if uint(goparFirstI+goparLo-1) >= uint(len(a)) {
+									break
+								}
+								goparARow_2 := a[goparFirstI+goparLo-1]
+								_ = goparARow_2
+								if uint(goparFirstI+goparLo+1) >= uint(len(a)) {
+									break
+								}
+								goparARow_3 := a[goparFirstI+goparLo+1]
+								_ = goparARow_3
+								if uint(goparFirstI+goparLo+2) >= uint(len(a)) {
+									break
+								}
+								goparARow_4 := a[goparFirstI+goparLo+2]
+								_ = goparARow_4
+								if uint(goparFirstI+goparLo+3) >= uint(len(a)) {
+									break
+								}
+								goparARow_5 := a[goparFirstI+goparLo+3]
+								_ = goparARow_5
+								if uint(goparFirstI+goparLo+4) >= uint(len(a)) {
+									break
+								}
+								goparARow_6 := a[goparFirstI+goparLo+4]
+								_ = goparARow_6
 								for goparColumn := goparFrom; goparColumn < goparTo; goparColumn++ {
 									goparTask.Column(goparColumn)
 									{
@@ -222,6 +252,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 										goparTask.Row(goparK)
 //line sor.go:36
 										i := goparFirstI + goparK
+										_ = i // it may only select rows
 										{
 											{
 //line sor.go:37
@@ -233,11 +264,12 @@ func relax(a [][]float32, sweeps int, omega float32) {
 												{
 //line sor.go:37
 													j := j + goparK_2
+													_ = j // it may only select rows
 													{
 //line sor.go:38
-														old := a[i][j]
-														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														goparEpsOfRow = max(goparEpsOfRow, float32(math.Abs(float64(a[i][j]-old))))
+														old := goparARow[j]
+														goparARow[j] = omega/4*(goparARow_2[j]+goparARow_3[j]+goparARow[j-1]+goparARow[j+1]) + (1-omega)*old
+														goparEpsOfRow = max(goparEpsOfRow, float32(math.Abs(float64(goparARow[j]-old))))
 													}
 												}
 											}
@@ -248,6 +280,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 										goparTask.Row(goparK)
 //line sor.go:36
 										i := goparFirstI + goparK
+										_ = i // it may only select rows
 										{
 											{
 //line sor.go:37
@@ -259,11 +292,12 @@ func relax(a [][]float32, sweeps int, omega float32) {
 												{
 //line sor.go:37
 													j := j + goparK_2
+													_ = j // it may only select rows
 													{
 //line sor.go:38
-														old := a[i][j]
-														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														goparEpsOfRow_2 = max(goparEpsOfRow_2, float32(math.Abs(float64(a[i][j]-old))))
+														old := goparARow_3[j]
+														goparARow_3[j] = omega/4*(goparARow[j]+goparARow_4[j]+goparARow_3[j-1]+goparARow_3[j+1]) + (1-omega)*old
+														goparEpsOfRow_2 = max(goparEpsOfRow_2, float32(math.Abs(float64(goparARow_3[j]-old))))
 													}
 												}
 											}
@@ -274,6 +308,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 										goparTask.Row(goparK)
 //line sor.go:36
 										i := goparFirstI + goparK
+										_ = i // it may only select rows
 										{
 											{
 //line sor.go:37
@@ -285,11 +320,12 @@ func relax(a [][]float32, sweeps int, omega float32) {
 												{
 //line sor.go:37
 													j := j + goparK_2
+													_ = j // it may only select rows
 													{
 //line sor.go:38
-														old := a[i][j]
-														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														goparEpsOfRow_3 = max(goparEpsOfRow_3, float32(math.Abs(float64(a[i][j]-old))))
+														old := goparARow_4[j]
+														goparARow_4[j] = omega/4*(goparARow_3[j]+goparARow_5[j]+goparARow_4[j-1]+goparARow_4[j+1]) + (1-omega)*old
+														goparEpsOfRow_3 = max(goparEpsOfRow_3, float32(math.Abs(float64(goparARow_4[j]-old))))
 													}
 												}
 											}
@@ -300,6 +336,7 @@ func relax(a [][]float32, sweeps int, omega float32) {
 										goparTask.Row(goparK)
 //line sor.go:36
 										i := goparFirstI + goparK
+										_ = i // it may only select rows
 										{
 											{
 //line sor.go:37
@@ -311,11 +348,12 @@ func relax(a [][]float32, sweeps int, omega float32) {
 												{
 //line sor.go:37
 													j := j + goparK_2
+													_ = j // it may only select rows
 													{
 //line sor.go:38
-														old := a[i][j]
-														a[i][j] = omega/4*(a[i-1][j]+a[i+1][j]+a[i][j-1]+a[i][j+1]) + (1-omega)*old
-														goparEpsOfRow_4 = max(goparEpsOfRow_4, float32(math.Abs(float64(a[i][j]-old))))
+														old := goparARow_5[j]
+														goparARow_5[j] = omega/4*(goparARow_4[j]+goparARow_6[j]+goparARow_5[j-1]+goparARow_5[j+1]) + (1-omega)*old
+														goparEpsOfRow_4 = max(goparEpsOfRow_4, float32(math.Abs(float64(goparARow_5[j]-old))))
 													}
 												}
 											}

@@ -386,7 +386,21 @@ func wavePanicsAbreast(n int) any {
 		})
 		return []any{failure, m[:min(failing+1, rows)]}
 	}
-	return []any{sweep(2, cols-1, cols/2), sweep(22, cols/2+3, cols/2), sweep(23, cols/2, cols/2+9), sweep(24, cols-2, 1)}
+	beyond := func() []any {
+		m := grid[float64](n)
+		failure := caught(func() {
+			//par:parallel across
+			for p := 1; p < rows+9; p++ { // runs: wavefront
+				for q := 1; q < cols; q++ {
+					if p < rows-2 || q > cols/2 {
+						m[p][q] = (m[p-1][q] + m[p][q-1]) / 3
+					}
+				}
+			}
+		})
+		return []any{failure, m}
+	}
+	return []any{sweep(2, cols-1, cols/2), sweep(22, cols/2+3, cols/2), sweep(23, cols/2, cols/2+9), sweep(24, cols-2, 1), beyond()}
 }
 
 func waveShortRow(n int) any {
