@@ -422,7 +422,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL u8 *APART col_buffer, i64 col_offset, u64 col_len, \
 	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
 	GLOBAL i64 *failed, \
-	u64 threads0
+	u64 threads0, \
+	u64 teamSize
 #define ARGUMENTS \
 	count0, \
 	start_buffer, start_offset, start_len, \
@@ -431,7 +432,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	col_buffer, col_offset, col_len, \
 	y_buffer, y_offset, y_len, \
 	failed, \
-	threads0
+	threads0, \
+	teamSize
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
 	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
@@ -462,8 +464,63 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecLoop6(PARAMETERS()) {
+KERNEL void goparMulVecLoop6(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMulVecLoop6General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+DEVICE void teamIterations(PARAMETERS(), LOCAL u64 *board, const bool checked) {
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			f64 sum_ = 0.0;
+			CHECK(i_ < start_.len)
+			u32 k_ = start_.at[i_];
+			{
+				CHECK(i_ + 1 < start_.len)
+				const u64 k_first = k_, k_count = (i32)k_ < (i32)start_.at[i_ + 1] ? start_.at[i_ + 1] - k_ : 0;
+				u32 stopped = 0;
+				for (u64 batch = 0; batch < k_count; batch += team) {
+					const u64 step = batch + member;
+					f64 term_ = -0.0;
+					if (step < k_count) {
+						k_ = k_first + step;
+						{
+							CHECK_MEMBER((u64)(i32)k_ < val_.len, stop1)
+							CHECK_MEMBER((u64)(i32)k_ < col_.len, stop1)
+							CHECK_MEMBER((u64)(i32)col_.at[(u64)(i32)k_] < x_.len, stop1)
+							term_ = val_.at[(u64)(i32)k_] * x_.at[(u64)(i32)col_.at[(u64)(i32)k_]];
+						}
+						stop1:;
+					}
+					POST(f64, 0, term_)
+					for (u32 from = 0, end = (u32)minU64(team, k_count - batch); from < end; from++) {
+						sum_ = sum_ + POSTED(f64, 0, term_, from);
+					}
+				}
+				if (checked) { TELL_TEAM(stopped) }
+				CHECK(!stopped)
+			}
+			CHECK(i_ < y_.len)
+			if (member == 0) y_.at[i_] = sum_;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecLoop6Team(PARAMETERS(RESTRICT)) {
+	TEAM_BOARD(1)
+	teamIterations(ARGUMENTS, board, true);
 }
 `
 
@@ -737,7 +794,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL u8 *APART x_buffer, i64 x_offset, u64 x_len, \
 	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
 	GLOBAL i64 *failed, \
-	u64 threads0
+	u64 threads0, \
+	u64 teamSize
 #define ARGUMENTS \
 	count0, \
 	cols_bits, \
@@ -745,7 +803,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	x_buffer, x_offset, x_len, \
 	y_buffer, y_offset, y_len, \
 	failed, \
-	threads0
+	threads0, \
+	teamSize
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
 	u64 cols_ = cols_bits;
@@ -779,6 +838,55 @@ KERNEL void goparMulVecLoop11(PARAMETERS(RESTRICT)) {
 
 KERNEL void goparMulVecLoop11General(PARAMETERS()) {
 	iterations(ARGUMENTS, true);
+}
+
+DEVICE void teamIterations(PARAMETERS(), LOCAL u64 *board, const bool checked) {
+	u64 cols_ = cols_bits;
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			f64 sum_ = 0.0;
+			u64 ranged_ = cols_;
+			u64 at_ = 0;
+			{
+				const u64 at_first = at_, at_count = (i64)at_ < (i64)ranged_ ? ranged_ - at_ : 0;
+				u32 stopped = 0;
+				for (u64 batch = 0; batch < at_count; batch += team) {
+					const u64 step = batch + member;
+					f64 term_ = -0.0;
+					if (step < at_count) {
+						at_ = at_first + step;
+						{
+							u64 j_ = at_;
+							CHECK_MEMBER(i_ * cols_ + j_ < val_.len, stop1)
+							CHECK_MEMBER(j_ < x_.len, stop1)
+							term_ = val_.at[i_ * cols_ + j_] * x_.at[j_];
+						}
+						stop1:;
+					}
+					POST(f64, 0, term_)
+					for (u32 from = 0, end = (u32)minU64(team, at_count - batch); from < end; from++) {
+						sum_ = sum_ + POSTED(f64, 0, term_, from);
+					}
+				}
+				if (checked) { TELL_TEAM(stopped) }
+				CHECK(!stopped)
+			}
+			CHECK(i_ < y_.len)
+			if (member == 0) y_.at[i_] = sum_;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecLoop11Team(PARAMETERS(RESTRICT)) {
+	TEAM_BOARD(1)
+	teamIterations(ARGUMENTS, board, false);
 }
 `
 
@@ -1051,6 +1159,7 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL i64 *failed, \
 	u64 threads0, \
 	u64 stretch, \
+	u64 teamSize, \
 	u64 terms, u64 runLength, \
 	GLOBAL f64 *xy_terms, GLOBAL f64 *xy_runs
 #define ARGUMENTS \
@@ -1063,6 +1172,7 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	failed, \
 	threads0, \
 	stretch, \
+	teamSize, \
 	terms, runLength, \
 	xy_terms, xy_runs
 
@@ -1117,6 +1227,68 @@ KERNEL void goparMulVecDotLoop16Fold(PARAMETERS()) {
 	FOLD_LANES(xy_lane, xy_fold)
 	if (THREAD % 32 == 0 && begin < end) xy_runs[run] = xy_lane;
 }
+
+DEVICE void teamIterations(PARAMETERS(), LOCAL u64 *board, const bool checked) {
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		f64 xy_lane = -0.0;
+		const u64 begin = thread / 32 * stretch, end = minU64(begin + stretch, count0);
+		for (u64 k0 = begin + thread % 32; k0 < end; k0 += 32) {
+			u64 i_ = k0;
+			u64 i2_ = k0;
+			f64 sum_ = 0.0;
+			CHECK(i_ < start_.len)
+			u32 k_ = start_.at[i_];
+			{
+				CHECK(i_ + 1 < start_.len)
+				const u64 k_first = k_, k_count = (i32)k_ < (i32)start_.at[i_ + 1] ? start_.at[i_ + 1] - k_ : 0;
+				u32 stopped = 0;
+				for (u64 batch = 0; batch < k_count; batch += team) {
+					const u64 step = batch + member;
+					f64 term2_ = -0.0;
+					if (step < k_count) {
+						k_ = k_first + step;
+						{
+							CHECK_MEMBER((u64)(i32)k_ < val_.len, stop1)
+							CHECK_MEMBER((u64)(i32)k_ < col_.len, stop1)
+							CHECK_MEMBER((u64)(i32)col_.at[(u64)(i32)k_] < x_.len, stop1)
+							term2_ = val_.at[(u64)(i32)k_] * x_.at[(u64)(i32)col_.at[(u64)(i32)k_]];
+						}
+						stop1:;
+					}
+					POST(f64, 0, term2_)
+					for (u32 from = 0, end = (u32)minU64(team, k_count - batch); from < end; from++) {
+						sum_ = sum_ + POSTED(f64, 0, term2_, from);
+					}
+				}
+				if (checked) { TELL_TEAM(stopped) }
+				CHECK(!stopped)
+			}
+			CHECK(i_ < y_.len)
+			MEET;
+			if (member == 0) y_.at[i_] = sum_;
+			MEET;
+			f64 term_ = -0.0;
+			CHECK(i2_ < x_.len)
+			CHECK(i2_ < y_.len)
+			term_ = term_ + x_.at[i2_] * y_.at[i2_];
+			xy_lane = xy_lane + term_;
+		}
+		if (member == 0) xy_terms[thread] = xy_lane;
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop16Team(PARAMETERS()) {
+	TEAM_BOARD(1)
+	teamIterations(ARGUMENTS, board, true);
+}
 `
 
 // goparMulVecDotKernel17 runs the loop at vector.go:63.
@@ -1132,7 +1304,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	GLOBAL u8 *APART col_buffer, i64 col_offset, u64 col_len, \
 	GLOBAL u8 *APART y_buffer, i64 y_offset, u64 y_len, \
 	GLOBAL i64 *failed, \
-	u64 threads0
+	u64 threads0, \
+	u64 teamSize
 #define ARGUMENTS \
 	count0, \
 	start_buffer, start_offset, start_len, \
@@ -1141,7 +1314,8 @@ typedef struct { GLOBAL f64 *at; u64 len, cap; } SliceF64;
 	col_buffer, col_offset, col_len, \
 	y_buffer, y_offset, y_len, \
 	failed, \
-	threads0
+	threads0, \
+	teamSize
 
 DEVICE void iterations(PARAMETERS(), const bool checked) {
 	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
@@ -1172,8 +1346,63 @@ DEVICE void iterations(PARAMETERS(), const bool checked) {
 	done: return;
 }
 
-KERNEL void goparMulVecDotLoop17(PARAMETERS()) {
+KERNEL void goparMulVecDotLoop17(PARAMETERS(RESTRICT)) {
 	iterations(ARGUMENTS, true);
+}
+
+KERNEL void goparMulVecDotLoop17General(PARAMETERS()) {
+	iterations(ARGUMENTS, true);
+}
+
+DEVICE void teamIterations(PARAMETERS(), LOCAL u64 *board, const bool checked) {
+	SliceU32 start_ = {(GLOBAL u32 *)(start_buffer + start_offset), start_len, start_len};
+	SliceF64 val_ = {(GLOBAL f64 *)(val_buffer + val_offset), val_len, val_len};
+	SliceF64 x_ = {(GLOBAL f64 *)(x_buffer + x_offset), x_len, x_len};
+	SliceU32 col_ = {(GLOBAL u32 *)(col_buffer + col_offset), col_len, col_len};
+	SliceF64 y_ = {(GLOBAL f64 *)(y_buffer + y_offset), y_len, y_len};
+	const u32 team = (u32)teamSize, member = THREAD & (team - 1), thread = (BLOCK * THREADS + THREAD) / team;
+	const u32 thread0 = thread;
+	if (thread0 < threads0) {
+		for (u64 k0 = thread0; k0 < count0; k0 += threads0) {
+			u64 i_ = k0;
+			f64 sum_ = 0.0;
+			CHECK(i_ < start_.len)
+			u32 k_ = start_.at[i_];
+			{
+				CHECK(i_ + 1 < start_.len)
+				const u64 k_first = k_, k_count = (i32)k_ < (i32)start_.at[i_ + 1] ? start_.at[i_ + 1] - k_ : 0;
+				u32 stopped = 0;
+				for (u64 batch = 0; batch < k_count; batch += team) {
+					const u64 step = batch + member;
+					f64 term_ = -0.0;
+					if (step < k_count) {
+						k_ = k_first + step;
+						{
+							CHECK_MEMBER((u64)(i32)k_ < val_.len, stop1)
+							CHECK_MEMBER((u64)(i32)k_ < col_.len, stop1)
+							CHECK_MEMBER((u64)(i32)col_.at[(u64)(i32)k_] < x_.len, stop1)
+							term_ = val_.at[(u64)(i32)k_] * x_.at[(u64)(i32)col_.at[(u64)(i32)k_]];
+						}
+						stop1:;
+					}
+					POST(f64, 0, term_)
+					for (u32 from = 0, end = (u32)minU64(team, k_count - batch); from < end; from++) {
+						sum_ = sum_ + POSTED(f64, 0, term_, from);
+					}
+				}
+				if (checked) { TELL_TEAM(stopped) }
+				CHECK(!stopped)
+			}
+			CHECK(i_ < y_.len)
+			if (member == 0) y_.at[i_] = sum_;
+		}
+	}
+	done: return;
+}
+
+KERNEL void goparMulVecDotLoop17Team(PARAMETERS(RESTRICT)) {
+	TEAM_BOARD(1)
+	teamIterations(ARGUMENTS, board, true);
 }
 `
 

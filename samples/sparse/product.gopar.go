@@ -43,7 +43,7 @@ func (a *CSR) MulVec(y, x []float64) {
 		} else {
 			goparWork := float64(goparN) * 280
 			var goparCall *gopar.Call
-			if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
+			if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
 				type goparLoop struct{}
 				goparCall = gopar.Start(goparLoop{}, "product.go:17", goparN, goparWork)
 				goparCall.Uneven()
@@ -78,7 +78,10 @@ func (a *CSR) MulVec(y, x []float64) {
 					goparLaunch.Reads(gopar.Elements(col))
 					goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
 					goparLaunch.MayFail(true)
+					goparDisjoint := !goparLaunch.Overlaps()
+					goparLaunch.ReplaceUnless(goparDisjoint, "goparMulVecLoop6General")
 					goparBlocks := goparLaunch.Spread(goparN)
+					goparBlocks = goparLaunch.Teams("goparMulVecLoop6Team", goparDisjoint, gopar.NeighbouringLoads, goparBlocks, len(val)/max(goparN, 1))
 					goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 				}
 			}
@@ -258,16 +261,15 @@ func (a *COO) addProduct(y, x []float64) {
 	//par:region
 	//par:parallel independent
 	{
-		// Runs on all workers, with vector instructions, unless it is short.
+		// Runs on all workers, unless it is short.
 //line product.go:45
 		goparN := len(row)
-		goparWork := float64(goparN) * 41.8
+		goparWork := float64(goparN) * 251
 		var goparCall *gopar.Call
 		if !goparSession.Small(goparWork) || goparN > 1 {
 			type goparLoop struct{}
 			goparCall = gopar.Start(goparLoop{}, "product.go:45", goparN, goparWork)
 			goparCall.Uneven()
-			goparCall.InLanes()
 		}
 		goparLaunched := false
 		if gopar.Devices {
@@ -308,25 +310,20 @@ func (a *COO) addProduct(y, x []float64) {
 			goparRangedCell := gopar.Share(goparCall, row)
 			goparRowCell := gopar.Share(goparCall, row)
 			goparYCell := gopar.Share(goparCall, y)
+			goparValCell := gopar.Share(goparCall, val)
 			goparXCell := gopar.Share(goparCall, x)
 			goparColCell := gopar.Share(goparCall, col)
-			goparValCell := gopar.Share(goparCall, val)
 			if goparCall.Unbound() {
 				goparCall.Bind(func(goparTask *gopar.Task) {
 					goparRanged := goparRangedCell.Value
 					row := goparRowCell.Value
 					y := goparYCell.Value
+					val := goparValCell.Value
 					x := goparXCell.Value
 					col := goparColCell.Value
-					val := goparValCell.Value
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 4) {
-						goparDone = goparAddProductSIMD8(goparHi-goparLo, goparRanged, row, y, x, col, val, goparLo, goparLo)
-						goparTask.Vectorised(goparDone)
-					}
 //line product.go:45
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+					for goparK := goparLo; goparK < goparHi; goparK++ {
 //line product.go:45
 						first, i := goparK, goparRanged[goparK]
 						if first == 0 || row[first-1] != i {
@@ -347,14 +344,8 @@ func (a *COO) addProduct(y, x []float64) {
 //line product.go:45
 			goparCall.End()
 		} else {
-			goparDone := 0
-			if goparN >= 4 {
-				goparDone = goparAddProductSIMD8(goparN, row, row, y, x, col, val, 0, 0)
-			}
 //line product.go:45
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line product.go:45
-				first, i := goparK, row[goparK]
+			for first, i := range row {
 				if first == 0 || row[first-1] != i {
 					sum := y[i]
 					for k := first; k < len(row) && row[k] == i; k++ {
@@ -448,7 +439,7 @@ func (a *DIA) MulVec(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(len(offset))*16) >= 600 || goparTask.Long(1, 2)) {
-						goparDone = goparMulVecSIMD9(goparHi-goparLo, y, offset, val, x, goparLo, rows)
+						goparDone = goparMulVecSIMD8(goparHi-goparLo, y, offset, val, x, goparLo, rows)
 						goparTask.Vectorised(goparDone)
 					}
 //line product.go:65
@@ -478,7 +469,7 @@ func (a *DIA) MulVec(y, x []float64) {
 				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, len(offset)))) &&
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).All())) {
-				goparDone = goparMulVecSIMD9(goparN, y, offset, val, x, 0, rows)
+				goparDone = goparMulVecSIMD8(goparN, y, offset, val, x, 0, rows)
 			}
 //line product.go:65
 			for goparK := goparDone; goparK < goparN; goparK++ {
@@ -583,7 +574,7 @@ func (a *ELL) MulVec(y, x []float64) {
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(max(width, 0))*16) >= 600 || goparTask.Long(1, 2)) {
 						if Padding == -1 {
-							goparDone = goparMulVecSIMD10(goparHi-goparLo, x, y, col, val, goparLo, width, rows)
+							goparDone = goparMulVecSIMD9(goparHi-goparLo, x, y, col, val, goparLo, width, rows)
 						}
 						goparTask.Vectorised(goparDone)
 					}
@@ -615,7 +606,7 @@ func (a *ELL) MulVec(y, x []float64) {
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 				if Padding == -1 {
-					goparDone = goparMulVecSIMD10(goparN, x, y, col, val, 0, width, rows)
+					goparDone = goparMulVecSIMD9(goparN, x, y, col, val, 0, width, rows)
 				}
 			}
 //line product.go:85
@@ -714,6 +705,7 @@ func (a *Dense) MulVec(y, x []float64) {
 				goparDisjoint := !goparLaunch.Overlaps()
 				goparLaunch.ReplaceUnless(goparInBounds && goparDisjoint, "goparMulVecLoop11General")
 				goparBlocks := goparLaunch.Spread(goparN)
+				goparBlocks = goparLaunch.Teams("goparMulVecLoop11Team", goparInBounds && goparDisjoint, gopar.NeighbouringLoads, goparBlocks, cols)
 				goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 			}
 		}
@@ -733,7 +725,7 @@ func (a *Dense) MulVec(y, x []float64) {
 					goparLo, goparHi := goparTask.Lo, goparTask.Hi
 					goparDone := 0
 					if goparTask.Long(goparHi-goparLo, 4) && (float64(goparHi-goparLo)*(4+float64(max(cols, 0))*10) >= 600 || goparTask.Long(1, 2)) {
-						goparDone = goparMulVecSIMD11(goparHi-goparLo, y, val, x, goparLo, cols)
+						goparDone = goparMulVecSIMD10(goparHi-goparLo, y, val, x, goparLo, cols)
 						goparTask.Vectorised(goparDone)
 					}
 //line product.go:114
@@ -761,7 +753,7 @@ func (a *Dense) MulVec(y, x []float64) {
 				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, cols).Plus(1, cols))) &&
 				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, cols))) {
-				goparDone = goparMulVecSIMD11(goparN, y, val, x, 0, cols)
+				goparDone = goparMulVecSIMD10(goparN, y, val, x, 0, cols)
 			}
 //line product.go:114
 			for goparK := goparDone; goparK < goparN; goparK++ {

@@ -325,58 +325,8 @@ func goparMulVecSIMD7AVX2(from int, to int, p0 goparUnsafe.Pointer) int
 //go:noescape
 func goparMulVecSIMD7AVX512(from int, to int, p0 goparUnsafe.Pointer) int
 
-// goparAddProductSIMD8 runs up to count iterations of the loop at product.go:45, and returns how many it ran.
-func goparAddProductSIMD8(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
-	level := goparSIMD.Active()
-	if level == goparSIMD.Off {
-		return 0
-	}
-	if 0 >= len(row) || 0 >= len(val) || 0 >= len(col) || uint(first) >= uint(len(ranged)) || uint(first2-1) >= uint(len(row)) || 0 >= uint(len(y)) || 0 >= uint(len(x)) {
-		return 0
-	}
-	count = min(count, 2147482623)
-	count = min(count, len(ranged)-first)
-	count = min(count, len(row)-first2+1)
-	if count < 2 {
-		return 0
-	}
-	p := &ranged[first]
-	p2 := &row[first2-1]
-	p3 := &y[0]
-	p4 := &x[0]
-	p5 := &row[0]
-	p6 := &col[0]
-	p7 := &val[0]
-	x2 := int32(min(uint(-first2), uint(2147483647)))
-	x3 := uint32(min(len(y), int(2147483647)) - 1)
-	x4 := uint32(min(len(x), int(2147483647)) - 1)
-	x5 := max(min(len(row), int(4611686018427387904)), int(-4611686018427387904))
-	x6 := len(row)
-	x7 := len(val)
-	x8 := len(col)
-	done := 0
-	for done < count {
-		end := done + min(count-done, 16384)
-		if level == goparSIMD.AVX512 {
-			done = goparAddProductSIMD8AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
-		} else {
-			done = goparAddProductSIMD8AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), goparUnsafe.Pointer(p5), goparUnsafe.Pointer(p6), goparUnsafe.Pointer(p7), x2, x3, x4, x5, first2, x6, x7, x8)
-		}
-		if done < end {
-			break // the next iterations may panic
-		}
-	}
-	return done
-}
-
-//go:noescape
-func goparAddProductSIMD8AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-
-//go:noescape
-func goparAddProductSIMD8AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, p4 goparUnsafe.Pointer, p5 goparUnsafe.Pointer, p6 goparUnsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-
-// goparMulVecSIMD9 runs up to count iterations of the loop at product.go:65, and returns how many it ran.
-func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
+// goparMulVecSIMD8 runs up to count iterations of the loop at product.go:65, and returns how many it ran.
+func goparMulVecSIMD8(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -401,9 +351,9 @@ func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []f
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD9AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
+			done = goparMulVecSIMD8AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
 		} else {
-			done = goparMulVecSIMD9AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
+			done = goparMulVecSIMD8AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, i, x3, rows, x4, x5)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -413,13 +363,13 @@ func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []f
 }
 
 //go:noescape
-func goparMulVecSIMD9AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD8AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
 //go:noescape
-func goparMulVecSIMD9AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD8AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
-// goparMulVecSIMD10 runs up to count iterations of the loop at product.go:85, and returns how many it ran.
-func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
+// goparMulVecSIMD9 runs up to count iterations of the loop at product.go:85, and returns how many it ran.
+func goparMulVecSIMD9(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -443,9 +393,9 @@ func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []f
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD10AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
+			done = goparMulVecSIMD9AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
 		} else {
-			done = goparMulVecSIMD10AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
+			done = goparMulVecSIMD9AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(p4), x2, width, rows, i, x3, x4)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -455,13 +405,13 @@ func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []f
 }
 
 //go:noescape
-func goparMulVecSIMD10AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD9AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
 //go:noescape
-func goparMulVecSIMD10AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+func goparMulVecSIMD9AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
 
-// goparMulVecSIMD11 runs up to count iterations of the loop at product.go:114, and returns how many it ran.
-func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int, cols int) int {
+// goparMulVecSIMD10 runs up to count iterations of the loop at product.go:114, and returns how many it ran.
+func goparMulVecSIMD10(count int, y []float64, val []float64, x []float64, i int, cols int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -485,9 +435,9 @@ func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecSIMD11AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
+			done = goparMulVecSIMD10AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
 		} else {
-			done = goparMulVecSIMD11AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
+			done = goparMulVecSIMD10AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), x2, cols, x3, x4, x5)
 		}
 		if done < end {
 			break // the next iterations may panic
@@ -497,13 +447,13 @@ func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int
 }
 
 //go:noescape
-func goparMulVecSIMD11AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+func goparMulVecSIMD10AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
 
 //go:noescape
-func goparMulVecSIMD11AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+func goparMulVecSIMD10AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
 
-// goparAssignSIMD12 runs up to count iterations of the loop at vector.go:9, and returns how many it ran.
-func goparAssignSIMD12(count int, from []float64, to []float64, i int) int {
+// goparAssignSIMD11 runs up to count iterations of the loop at vector.go:9, and returns how many it ran.
+func goparAssignSIMD11(count int, from []float64, to []float64, i int) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -525,22 +475,22 @@ func goparAssignSIMD12(count int, from []float64, to []float64, i int) int {
 			end = head
 		}
 		if level == goparSIMD.AVX512 {
-			done = goparAssignSIMD12AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
+			done = goparAssignSIMD11AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
 		} else {
-			done = goparAssignSIMD12AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
+			done = goparAssignSIMD11AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparAssignSIMD12AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparAssignSIMD11AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparAssignSIMD12AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
+func goparAssignSIMD11AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer) int
 
-// goparDotSIMD13 runs up to count iterations of the loop at vector.go:17, and returns how many it ran.
-func goparDotSIMD13(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+// goparDotSIMD12 runs up to count iterations of the loop at vector.go:17, and returns how many it ran.
+func goparDotSIMD12(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -559,22 +509,22 @@ func goparDotSIMD13(count int, x []float64, y []float64, i int, lanes *[32]float
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparDotSIMD13AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparDotSIMD12AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		} else {
-			done = goparDotSIMD13AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparDotSIMD12AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparDotSIMD13AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparDotSIMD12AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparDotSIMD13AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparDotSIMD12AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
-// goparSubtractScaledSIMD14 runs up to count iterations of the loop at vector.go:27, and returns how many it ran.
-func goparSubtractScaledSIMD14(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
+// goparSubtractScaledSIMD13 runs up to count iterations of the loop at vector.go:27, and returns how many it ran.
+func goparSubtractScaledSIMD13(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -593,22 +543,22 @@ func goparSubtractScaledSIMD14(count int, y []float64, x []float64, i int, alpha
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparSubtractScaledSIMD14AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
+			done = goparSubtractScaledSIMD13AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
 		} else {
-			done = goparSubtractScaledSIMD14AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
+			done = goparSubtractScaledSIMD13AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes), alpha)
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparSubtractScaledSIMD14AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
+func goparSubtractScaledSIMD13AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
 
 //go:noescape
-func goparSubtractScaledSIMD14AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
+func goparSubtractScaledSIMD13AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, x0 float64) int
 
-// goparResidualSIMD15 runs up to count iterations of the loop at vector.go:39, and returns how many it ran.
-func goparResidualSIMD15(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
+// goparResidualSIMD14 runs up to count iterations of the loop at vector.go:39, and returns how many it ran.
+func goparResidualSIMD14(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -627,22 +577,22 @@ func goparResidualSIMD15(count int, b []float64, r []float64, i int, lanes *[32]
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparResidualSIMD15AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparResidualSIMD14AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		} else {
-			done = goparResidualSIMD15AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparResidualSIMD14AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparResidualSIMD15AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparResidualSIMD14AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparResidualSIMD15AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparResidualSIMD14AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
-// goparMulVecDotSIMD16 runs up to count iterations of the loop at vector.go:63, and returns how many it ran.
-func goparMulVecDotSIMD16(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+// goparMulVecDotSIMD15 runs up to count iterations of the loop at vector.go:63, and returns how many it ran.
+func goparMulVecDotSIMD15(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
 	if uint(i) >= uint(len(start)) || uint(i+1) >= uint(len(start)) || uint(i) >= uint(len(y)) {
 		return 0
 	}
@@ -722,8 +672,8 @@ func goparMulVecDotSIMD16(count int, start []int32, val []float64, x []float64, 
 	return count
 }
 
-// goparMulVecDotSIMD17 runs up to count iterations of the loop at vector.go:71, and returns how many it ran.
-func goparMulVecDotSIMD17(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+// goparMulVecDotSIMD16 runs up to count iterations of the loop at vector.go:71, and returns how many it ran.
+func goparMulVecDotSIMD16(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -742,22 +692,22 @@ func goparMulVecDotSIMD17(count int, x []float64, y []float64, i int, lanes *[32
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecDotSIMD17AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparMulVecDotSIMD16AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		} else {
-			done = goparMulVecDotSIMD17AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
+			done = goparMulVecDotSIMD16AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(lanes))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparMulVecDotSIMD17AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparMulVecDotSIMD16AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparMulVecDotSIMD17AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
+func goparMulVecDotSIMD16AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer) int
 
-// goparMulVecDotSIMD18 runs up to count iterations of the loop at vector.go:82, and returns how many it ran.
-func goparMulVecDotSIMD18(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
+// goparMulVecDotSIMD17 runs up to count iterations of the loop at vector.go:82, and returns how many it ran.
+func goparMulVecDotSIMD17(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
 	level := goparSIMD.Active()
 	if level == goparSIMD.Off {
 		return 0
@@ -778,16 +728,16 @@ func goparMulVecDotSIMD18(count int, inverse []float64, x []float64, y []float64
 	for done < count {
 		end := done + min(count-done, 16384)
 		if level == goparSIMD.AVX512 {
-			done = goparMulVecDotSIMD18AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
+			done = goparMulVecDotSIMD17AVX512(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
 		} else {
-			done = goparMulVecDotSIMD18AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
+			done = goparMulVecDotSIMD17AVX2(done, end, goparUnsafe.Pointer(p), goparUnsafe.Pointer(p2), goparUnsafe.Pointer(p3), goparUnsafe.Pointer(lanes))
 		}
 	}
 	return done
 }
 
 //go:noescape
-func goparMulVecDotSIMD18AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparMulVecDotSIMD17AVX2(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
 
 //go:noescape
-func goparMulVecDotSIMD18AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int
+func goparMulVecDotSIMD17AVX512(from int, to int, p0 goparUnsafe.Pointer, p1 goparUnsafe.Pointer, p2 goparUnsafe.Pointer, p3 goparUnsafe.Pointer) int

@@ -1360,1427 +1360,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparAddProductSIMD8AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-TEXT ·goparAddProductSIMD8AVX2(SB), $1280-136
-	NO_LOCAL_POINTERS
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         from+0(FP), AX
-	VMOVUPS      count32_0to3<>+0(SB), X0
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, X1
-	VPADDD       X1, X0, X2
-	MOVQ         $+1759, R8
-	VBROADCASTSS bits32_4<>+0(SB), X0
-	VMOVUPS      X0, 672(SI)
-	VBROADCASTSS x0+72(FP), X0
-	VMOVUPS      X0, 688(SI)
-	VBROADCASTSS bits32_80000000<>+0(SB), X0
-	VMOVUPS      X0, 704(SI)
-	VBROADCASTSS x1+76(FP), X1
-	VPXOR        X1, X0, X1
-	VMOVUPS      X1, 720(SI)
-	VBROADCASTSS bits32_0<>+0(SB), X1
-	VMOVUPS      X1, 736(SI)
-	VBROADCASTSD bits64_0<>+0(SB), Y1
-	VMOVUPS      Y1, 768(SI)
-	VBROADCASTSS x2+80(FP), X1
-	VPXOR        X1, X0, X0
-	VMOVUPS      X0, 800(SI)
-	MOVQ         to+8(FP), CX
-	SUBQ         $0x08, CX
-	CMPQ         AX, CX
-	JGT          under2
-
-steps2:
-	VPADDD      672(SI), X2, X3
-	VPCMPEQD    688(SI), X2, X8
-	MOVQ        p1+24(FP), DX
-	VMOVUPS     (DX)(AX*4), X9
-	MOVQ        p0+16(FP), DX
-	VMOVUPS     (DX)(AX*4), X10
-	VMOVUPS     X10, 816(SI)
-	VPCMPEQD    X10, X9, X9
-	VPCMPEQD    X9, X9, X11
-	VPXOR       X11, X9, X9
-	VPOR        X9, X8, X8
-	VMOVUPS     X8, 832(SI)
-	VPXOR       704(SI), X10, X9
-	VPCMPGTD    720(SI), X9, X9
-	VPAND       X9, X8, X11
-	VMOVUPS     X11, 848(SI)
-	VMOVMSKPS   X11, DX
-	TESTL       DX, DX
-	JNE         done
-	VPCMPEQD    688(SI), X3, X11
-	MOVQ        p1+24(FP), DX
-	VMOVUPS     16(DX)(AX*4), X12
-	MOVQ        p0+16(FP), DX
-	VMOVUPS     16(DX)(AX*4), X13
-	VMOVUPS     X13, 864(SI)
-	VPCMPEQD    X13, X12, X12
-	VPCMPEQD    X12, X12, X14
-	VPXOR       X14, X12, X12
-	VPOR        X12, X11, X11
-	VMOVUPS     X11, 880(SI)
-	VPXOR       704(SI), X13, X12
-	VPCMPGTD    720(SI), X12, X12
-	VPAND       X12, X11, X14
-	VMOVUPS     X14, 896(SI)
-	VMOVMSKPS   X14, DX
-	TESTL       DX, DX
-	JNE         done
-	VBLENDVPS   X9, 736(SI), X10, X9
-	VMOVUPS     X9, 912(SI)
-	VMOVUPS     X9, 928(SI)
-	MOVLQZX     928(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X9
-	MOVLQZX     932(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX     936(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X10
-	MOVLQZX     940(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X10, X10
-	VINSERTF128 $0x01, X10, Y9, Y9
-	VMOVUPS     Y9, Y4
-	VPMOVSXDQ   X8, Y8
-	VMOVUPS     Y8, 1024(SI)
-	VMOVUPS     Y8, Y1
-	VMOVUPS     768(SI), Y6
-	VBLENDVPS   X12, 736(SI), X13, X8
-	VMOVUPS     X8, 1056(SI)
-	VMOVUPS     X8, 928(SI)
-	MOVLQZX     928(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X8
-	MOVLQZX     932(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X8, X8
-	MOVLQZX     936(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X9
-	MOVLQZX     940(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X9, X9
-	VINSERTF128 $0x01, X9, Y8, Y8
-	VMOVUPS     Y8, Y5
-	VPMOVSXDQ   X11, Y8
-	VMOVUPS     Y8, 1088(SI)
-	VMOVUPS     Y8, Y0
-	VMOVUPS     768(SI), Y7
-	MOVQ        x4+96(FP), DI
-	VPOR        Y0, Y1, Y8
-	VMOVMSKPS   Y8, DX
-	TESTL       DX, DX
-	JEQ         end1
-
-loop1:
-	MOVQ         $0x1fffffffffffffff, R9
-	MOVQ         DI, R10
-	ADDQ         R9, R10
-	MOVQ         $0x3fffffffffffffff, R9
-	CMPQ         R10, R9
-	JCC          done
-	VMOVUPS      1024(SI), Y8
-	VPAND        Y1, Y8, Y8
-	MOVQ         $-1, R9
-	MOVQ         x3+88(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $-1
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X9
-	VPBROADCASTD X9, X9
-	VPCMPGTD     X2, X9, X10
-	VPMOVSXDQ    X10, Y10
-	VPAND        Y10, Y8, Y8
-	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X11
-	VPBROADCASTD X11, X11
-	VPCMPGTD     X2, X11, X12
-	MOVQ         $+0, R9
-	MOVQ         x5+104(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X13
-	VPBROADCASTD X13, X13
-	VPCMPGTD     X2, X13, X14
-	VPCMPEQD     X14, X14, X15
-	VPXOR        X15, X14, X14
-	VPOR         X14, X12, X14
-	VPMOVSXDQ    X14, Y14
-	VPAND        Y14, Y8, Y14
-	VMOVMSKPS    Y14, DX
-	TESTL        DX, DX
-	JNE          done
-	VMOVUPS      1088(SI), Y14
-	VPAND        Y0, Y14, Y14
-	VPCMPGTD     X3, X9, X9
-	VPMOVSXDQ    X9, Y9
-	VPAND        Y9, Y14, Y14
-	VPCMPGTD     X3, X11, X11
-	VPCMPGTD     X3, X13, X13
-	VPCMPEQD     X13, X13, X15
-	VPXOR        X15, X13, X13
-	VPOR         X13, X11, X13
-	VPMOVSXDQ    X13, Y13
-	VPAND        Y13, Y14, Y13
-	VMOVMSKPS    Y13, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         p4+48(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VEXTRACTF128 $0x01, Y8, X13
-	VSHUFPS      $0x88, X13, X8, X13
-	VMASKMOVPS   (R9)(AX*4), X13, X13
-	VPCMPEQD     816(SI), X13, X13
-	VPMOVSXDQ    X13, Y13
-	VPAND        Y13, Y8, Y8
-	MOVQ         $+0, R10
-	MOVQ         x6+112(FP), R14
-	SUBQ         DI, R14
-	MOVQ         $+2147483647, BX
-	CMPQ         R14, $+2147483647
-	CMOVQLT      R14, BX
-	MOVQ         BX, R14
-	CMPQ         BX, $+0
-	CMOVQLT      R10, R14
-	MOVLQSX      R14, R10
-	VMOVQ        R10, X15
-	VPBROADCASTD X15, X15
-	VMOVUPS      Y9, 1120(SI)
-	VPCMPGTD     X2, X15, X9
-	VMOVUPS      Y13, 1152(SI)
-	VPCMPEQD     X9, X9, X13
-	VPXOR        X13, X9, X9
-	VPOR         X9, X12, X9
-	VPMOVSXDQ    X9, Y9
-	VPAND        Y9, Y8, Y9
-	VMOVMSKPS    Y9, DX
-	TESTL        DX, DX
-	JNE          done
-	VEXTRACTF128 $0x01, Y14, X9
-	VSHUFPS      $0x88, X9, X14, X9
-	VMASKMOVPS   16(R9)(AX*4), X9, X9
-	VPCMPEQD     864(SI), X9, X9
-	VPMOVSXDQ    X9, Y9
-	VPAND        Y9, Y14, Y13
-	VPCMPGTD     X3, X15, X14
-	VPCMPEQD     X14, X14, X15
-	VPXOR        X15, X14, X14
-	VPOR         X14, X11, X14
-	VPMOVSXDQ    X14, Y14
-	VPAND        Y14, Y13, Y14
-	VMOVMSKPS    Y14, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         $+0, R9
-	MOVQ         x7+120(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X14
-	VPBROADCASTD X14, X14
-	VPCMPGTD     X2, X14, X15
-	VMOVUPS      Y9, 1184(SI)
-	VPCMPEQD     X15, X15, X9
-	VPXOR        X9, X15, X9
-	VPOR         X9, X12, X9
-	VPMOVSXDQ    X9, Y9
-	VPAND        Y9, Y8, Y9
-	VMOVMSKPS    Y9, DX
-	TESTL        DX, DX
-	JNE          done
-	VPCMPGTD     X3, X14, X9
-	VPCMPEQD     X9, X9, X12
-	VPXOR        X12, X9, X9
-	VPOR         X9, X11, X9
-	VPMOVSXDQ    X9, Y9
-	VPAND        Y9, Y13, Y9
-	VMOVMSKPS    Y9, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         p5+56(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VEXTRACTF128 $0x01, Y8, X9
-	VSHUFPS      $0x88, X9, X8, X9
-	VMASKMOVPS   (R9)(AX*4), X9, X9
-	VPXOR        704(SI), X9, X11
-	VPCMPGTD     800(SI), X11, X11
-	VPMOVSXDQ    X11, Y12
-	VPAND        Y12, Y8, Y12
-	VMOVMSKPS    Y12, DX
-	TESTL        DX, DX
-	JNE          done
-	VEXTRACTF128 $0x01, Y13, X12
-	VSHUFPS      $0x88, X12, X13, X12
-	VMASKMOVPS   16(R9)(AX*4), X12, X12
-	VPXOR        704(SI), X12, X14
-	VPCMPGTD     800(SI), X14, X14
-	VPMOVSXDQ    X14, Y15
-	VPAND        Y15, Y13, Y15
-	VMOVMSKPS    Y15, DX
-	TESTL        DX, DX
-	JNE          done
-	VBLENDVPD    Y1, Y4, Y6, Y6
-	MOVQ         p6+64(FP), R9
-	LEAQ         (R9)(DI*8), R9
-	VMASKMOVPD   (R9)(AX*8), Y8, Y8
-	VBLENDVPS    X11, 736(SI), X9, X9
-	VMOVUPS      X9, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X9
-	MOVLQZX      932(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX      936(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X11
-	MOVLQZX      940(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X11, X11
-	VINSERTF128  $0x01, X11, Y9, Y9
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y8, Y4, Y4
-	VPAND        Y10, Y1, Y8
-	VPAND        1152(SI), Y8, Y1
-	VBLENDVPD    Y0, Y5, Y7, Y7
-	VMASKMOVPD   32(R9)(AX*8), Y13, Y8
-	VBLENDVPS    X14, 736(SI), X12, X9
-	VMOVUPS      X9, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X9
-	MOVLQZX      932(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX      936(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X10
-	MOVLQZX      940(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X10, X10
-	VINSERTF128  $0x01, X10, Y9, Y9
-	VMULPD       Y9, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VPAND        1120(SI), Y0, Y8
-	VPAND        1184(SI), Y8, Y0
-	ADDQ         $+1, DI
-	VPOR         Y0, Y1, Y8
-	VMOVMSKPS    Y8, DX
-	TESTL        DX, DX
-	JEQ          end1
-	SUBQ         $0x01, R8
-	JNE          loop1
-	LEAQ         (SP), DX
-	CALL         saveAVX2<>+0(SB)
-	CALL         yield<>+0(SB)
-	LEAQ         (SP), DX
-	CALL         restoreAVX2<>+0(SB)
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         $+1759, R8
-	JMP          loop1
-
-end1:
-	VMOVUPS      848(SI), X0
-	VMOVMSKPS    X0, DX
-	TESTL        DX, DX
-	JNE          done
-	VMOVUPS      896(SI), X0
-	VMOVMSKPS    X0, DX
-	TESTL        DX, DX
-	JNE          done
-	LEAQ         992(SI), R12
-	MOVQ         R12, 1000(SI)
-	VMOVUPS      832(SI), X0
-	VMOVMSKPS    X0, R11
-	VMOVUPS      912(SI), X0
-	VMOVUPS      X0, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000001, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X6, (R12)
-	MOVLQZX      932(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000002, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X6, (R12)
-	VEXTRACTF128 $0x01, Y6, X0
-	MOVLQZX      936(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000004, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X0, (R12)
-	MOVLQZX      940(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000008, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X0, (R12)
-	LEAQ         992(SI), R12
-	MOVQ         R12, 1000(SI)
-	VMOVUPS      880(SI), X0
-	VMOVMSKPS    X0, R11
-	VMOVUPS      1056(SI), X0
-	VMOVUPS      X0, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000001, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X7, (R12)
-	MOVLQZX      932(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000002, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X7, (R12)
-	VEXTRACTF128 $0x01, Y7, X0
-	MOVLQZX      936(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000004, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X0, (R12)
-	MOVLQZX      940(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000008, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X0, (R12)
-	VPADDD       672(SI), X3, X2
-	ADDQ         $0x08, AX
-	CMPQ         AX, CX
-	JLE          steps2
-
-under2:
-	MOVQ to+8(FP), CX
-	SUBQ $0x04, CX
-	CMPQ AX, CX
-	JGT  tail
-
-steps1:
-	VPCMPEQD    688(SI), X2, X9
-	MOVQ        p1+24(FP), DX
-	VMOVUPS     (DX)(AX*4), X10
-	MOVQ        p0+16(FP), DX
-	VMOVUPS     (DX)(AX*4), X4
-	VPCMPEQD    X4, X10, X10
-	VPCMPEQD    X10, X10, X11
-	VPXOR       X11, X10, X10
-	VPOR        X10, X9, X6
-	VPXOR       704(SI), X4, X9
-	VPCMPGTD    720(SI), X9, X9
-	VPAND       X9, X6, X7
-	VMOVMSKPS   X7, DX
-	TESTL       DX, DX
-	JNE         done
-	VBLENDVPS   X9, 736(SI), X4, X8
-	VMOVUPS     X8, 928(SI)
-	MOVLQZX     928(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X9
-	MOVLQZX     932(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX     936(SI), R13
-	MOVQ        p2+32(FP), DX
-	VMOVSD      (DX)(R13*8), X10
-	MOVLQZX     940(SI), R13
-	MOVQ        p2+32(FP), DX
-	VPINSRQ     $0x01, (DX)(R13*8), X10, X10
-	VINSERTF128 $0x01, X10, Y9, Y9
-	VMOVUPS     Y9, Y1
-	VPMOVSXDQ   X6, Y5
-	VMOVUPS     Y5, Y0
-	VMOVUPS     768(SI), Y3
-	MOVQ        x4+96(FP), DI
-	VMOVMSKPS   Y0, DX
-	TESTL       DX, DX
-	JEQ         end2
-
-loop2:
-	MOVQ         $0x1fffffffffffffff, R9
-	MOVQ         DI, R10
-	ADDQ         R9, R10
-	MOVQ         $0x3fffffffffffffff, R9
-	CMPQ         R10, R9
-	JCC          done
-	VPAND        Y0, Y5, Y9
-	MOVQ         $-1, R9
-	MOVQ         x3+88(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $-1
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X10
-	VPBROADCASTD X10, X10
-	VPCMPGTD     X2, X10, X10
-	VPMOVSXDQ    X10, Y10
-	VPAND        Y10, Y9, Y9
-	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X11
-	VPBROADCASTD X11, X11
-	VPCMPGTD     X2, X11, X11
-	MOVQ         $+0, R9
-	MOVQ         x5+104(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X12
-	VPBROADCASTD X12, X12
-	VPCMPGTD     X2, X12, X12
-	VPCMPEQD     X12, X12, X13
-	VPXOR        X13, X12, X12
-	VPOR         X12, X11, X12
-	VPMOVSXDQ    X12, Y12
-	VPAND        Y12, Y9, Y12
-	VMOVMSKPS    Y12, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         p4+48(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VEXTRACTF128 $0x01, Y9, X12
-	VSHUFPS      $0x88, X12, X9, X12
-	VMASKMOVPS   (R9)(AX*4), X12, X12
-	VPCMPEQD     X4, X12, X12
-	VPMOVSXDQ    X12, Y12
-	VPAND        Y12, Y9, Y9
-	MOVQ         $+0, R9
-	MOVQ         x6+112(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X13
-	VPBROADCASTD X13, X13
-	VPCMPGTD     X2, X13, X13
-	VPCMPEQD     X13, X13, X14
-	VPXOR        X14, X13, X13
-	VPOR         X13, X11, X13
-	VPMOVSXDQ    X13, Y13
-	VPAND        Y13, Y9, Y13
-	VMOVMSKPS    Y13, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         $+0, R9
-	MOVQ         x7+120(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X13
-	VPBROADCASTD X13, X13
-	VPCMPGTD     X2, X13, X13
-	VPCMPEQD     X13, X13, X14
-	VPXOR        X14, X13, X13
-	VPOR         X13, X11, X11
-	VPMOVSXDQ    X11, Y11
-	VPAND        Y11, Y9, Y11
-	VMOVMSKPS    Y11, DX
-	TESTL        DX, DX
-	JNE          done
-	MOVQ         p5+56(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VEXTRACTF128 $0x01, Y9, X11
-	VSHUFPS      $0x88, X11, X9, X11
-	VMASKMOVPS   (R9)(AX*4), X11, X11
-	VPXOR        704(SI), X11, X13
-	VPCMPGTD     800(SI), X13, X13
-	VPMOVSXDQ    X13, Y14
-	VPAND        Y14, Y9, Y14
-	VMOVMSKPS    Y14, DX
-	TESTL        DX, DX
-	JNE          done
-	VBLENDVPD    Y0, Y1, Y3, Y3
-	MOVQ         p6+64(FP), R9
-	LEAQ         (R9)(DI*8), R9
-	VMASKMOVPD   (R9)(AX*8), Y9, Y9
-	VBLENDVPS    X13, 736(SI), X11, X11
-	VMOVUPS      X11, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X11
-	MOVLQZX      932(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X11, X11
-	MOVLQZX      936(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X13
-	MOVLQZX      940(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X13, X13
-	VINSERTF128  $0x01, X13, Y11, Y11
-	VMULPD       Y11, Y9, Y9
-	VADDPD       Y9, Y1, Y1
-	VPAND        Y10, Y0, Y9
-	VPAND        Y12, Y9, Y0
-	ADDQ         $+1, DI
-	VMOVMSKPS    Y0, DX
-	TESTL        DX, DX
-	JEQ          end2
-	SUBQ         $0x01, R8
-	JNE          loop2
-	LEAQ         (SP), DX
-	CALL         saveAVX2<>+0(SB)
-	CALL         yield<>+0(SB)
-	LEAQ         (SP), DX
-	CALL         restoreAVX2<>+0(SB)
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         $+1759, R8
-	JMP          loop2
-
-end2:
-	VMOVMSKPS    X7, DX
-	TESTL        DX, DX
-	JNE          done
-	LEAQ         992(SI), R12
-	MOVQ         R12, 1000(SI)
-	VMOVMSKPS    X6, R11
-	VMOVUPS      X8, 928(SI)
-	MOVLQZX      928(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000001, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X3, (R12)
-	MOVLQZX      932(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000002, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X3, (R12)
-	VEXTRACTF128 $0x01, Y3, X0
-	MOVLQZX      936(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000004, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVSD       X0, (R12)
-	MOVLQZX      940(SI), R13
-	MOVQ         p2+32(FP), DX
-	LEAQ         (DX)(R13*8), R12
-	TESTL        $0x00000008, R11
-	CMOVQEQ      1000(SI), R12
-	VMOVHPD      X0, (R12)
-	VPADDD       672(SI), X2, X2
-	ADDQ         $0x04, AX
-	CMPQ         AX, CX
-	JLE          steps1
-
-tail:
-done:
-	MOVQ AX, ret+128(FP)
-	VZEROUPPER
-	RET
-
-// func goparAddProductSIMD8AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, x0 int32, x1 uint32, x2 uint32, x3 int, x4 int, x5 int, x6 int, x7 int) int
-TEXT ·goparAddProductSIMD8AVX512(SB), $2432-136
-	NO_LOCAL_POINTERS
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         from+0(FP), AX
-	VMOVUPS      count32_0to7<>+0(SB), Y1
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD       Y2, Y1, Y0
-	MOVQ         $+1913, R8
-	VBROADCASTSS bits32_8<>+0(SB), Y12
-	VBROADCASTSS x0+72(FP), Y13
-	VBROADCASTSS x1+76(FP), Y14
-	VBROADCASTSS bits32_0<>+0(SB), Y6
-	VBROADCASTSD bits64_0<>+0(SB), Z15
-	VBROADCASTSS x2+80(FP), Y7
-	MOVQ         to+8(FP), CX
-	SUBQ         $0x10, CX
-	CMPQ         AX, CX
-	JGT          under2
-
-steps2:
-	VPADDD       Y12, Y0, Y1
-	VPCMPD       $0x00, Y13, Y0, K3
-	MOVQ         p1+24(FP), DX
-	VMOVUPS      (DX)(AX*4), Y16
-	MOVQ         p0+16(FP), DX
-	VMOVUPS      (DX)(AX*4), Y8
-	VPCMPD       $0x04, Y8, Y16, K4
-	KORB         K4, K3, K3
-	KMOVW        K3, 2208(SI)
-	VPCMPUD      $0x01, Y8, Y14, K4
-	KANDB        K4, K3, K5
-	KMOVW        K5, 2216(SI)
-	KORTESTW     K5, K5
-	JNE          done
-	VPCMPD       $0x00, Y13, Y1, K5
-	MOVQ         p1+24(FP), DX
-	VMOVUPS      32(DX)(AX*4), Y16
-	MOVQ         p0+16(FP), DX
-	VMOVUPS      32(DX)(AX*4), Y9
-	VPCMPD       $0x04, Y9, Y16, K6
-	KORB         K6, K5, K5
-	KMOVW        K5, 2224(SI)
-	VPCMPUD      $0x01, Y9, Y14, K6
-	KANDB        K6, K5, K7
-	KMOVW        K7, 2232(SI)
-	KORTESTW     K7, K7
-	JNE          done
-	VPBLENDMD    Y6, Y8, K4, Y10
-	VMOVUPS      Y10, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X16
-	MOVLQZX      2244(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X16, X16
-	MOVLQZX      2248(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X17
-	MOVLQZX      2252(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X17, X17
-	MOVLQZX      2256(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X18
-	MOVLQZX      2260(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X18, X18
-	MOVLQZX      2264(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X19
-	MOVLQZX      2268(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X19, X19
-	VINSERTF32X4 $0x01, X17, Y16, Y16
-	VINSERTF32X4 $0x01, X19, Y18, Y17
-	VINSERTF64X4 $0x01, Y17, Z16, Z16
-	VMOVUPS      Z16, Z2
-	KMOVW        K3, K2
-	VMOVUPS      Z15, Z4
-	VPBLENDMD    Y6, Y9, K6, Y11
-	VMOVUPS      Y11, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X16
-	MOVLQZX      2244(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X16, X16
-	MOVLQZX      2248(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X17
-	MOVLQZX      2252(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X17, X17
-	MOVLQZX      2256(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X18
-	MOVLQZX      2260(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X18, X18
-	MOVLQZX      2264(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X19
-	MOVLQZX      2268(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X19, X19
-	VINSERTF32X4 $0x01, X17, Y16, Y16
-	VINSERTF32X4 $0x01, X19, Y18, Y17
-	VINSERTF64X4 $0x01, Y17, Z16, Z16
-	VMOVUPS      Z16, Z3
-	KMOVW        K5, K1
-	VMOVUPS      Z15, Z5
-	MOVQ         x4+96(FP), DI
-	KORB         K1, K2, K3
-	KORTESTW     K3, K3
-	JEQ          end1
-
-loop1:
-	MOVQ         $0x1fffffffffffffff, R9
-	MOVQ         DI, R10
-	ADDQ         R9, R10
-	MOVQ         $0x3fffffffffffffff, R9
-	CMPQ         R10, R9
-	JCC          done
-	KMOVW        2208(SI), K3
-	KANDB        K2, K3, K3
-	MOVQ         $-1, R9
-	MOVQ         x3+88(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $-1
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X16
-	VPBROADCASTD X16, Y16
-	VPCMPD       $0x01, Y16, Y0, K4
-	KANDB        K4, K3, K3
-	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X17
-	VPBROADCASTD X17, Y17
-	VPCMPD       $0x01, Y17, Y0, K5
-	MOVQ         $+0, R9
-	MOVQ         x5+104(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X18
-	VPBROADCASTD X18, Y18
-	VPCMPD       $0x02, Y0, Y18, K6
-	KORB         K6, K5, K6
-	KANDB        K6, K3, K6
-	KORTESTW     K6, K6
-	JNE          done
-	KMOVW        2224(SI), K6
-	KANDB        K1, K6, K6
-	VPCMPD       $0x01, Y16, Y1, K7
-	KANDB        K7, K6, K6
-	KMOVW        K7, 2320(SI)
-	VPCMPD       $0x01, Y17, Y1, K7
-	KMOVW        K4, 2328(SI)
-	VPCMPD       $0x02, Y1, Y18, K4
-	KORB         K4, K7, K4
-	KANDB        K4, K6, K4
-	KORTESTW     K4, K4
-	JNE          done
-	MOVQ         p4+48(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VMOVUPS.Z    (R9)(AX*4), K3, Y16
-	VPCMPD       $0x00, Y8, Y16, K4
-	KANDB        K4, K3, K3
-	MOVQ         $+0, R10
-	MOVQ         x6+112(FP), R14
-	SUBQ         DI, R14
-	MOVQ         $+2147483647, BX
-	CMPQ         R14, $+2147483647
-	CMOVQLT      R14, BX
-	MOVQ         BX, R14
-	CMPQ         BX, $+0
-	CMOVQLT      R10, R14
-	MOVLQSX      R14, R10
-	VMOVQ        R10, X16
-	VPBROADCASTD X16, Y16
-	KMOVW        K4, 2336(SI)
-	VPCMPD       $0x02, Y0, Y16, K4
-	KORB         K4, K5, K4
-	KANDB        K4, K3, K4
-	KORTESTW     K4, K4
-	JNE          done
-	VMOVUPS.Z    32(R9)(AX*4), K6, Y17
-	VPCMPD       $0x00, Y9, Y17, K4
-	KANDB        K4, K6, K6
-	KMOVW        K4, 2344(SI)
-	VPCMPD       $0x02, Y1, Y16, K4
-	KORB         K4, K7, K4
-	KANDB        K4, K6, K4
-	KORTESTW     K4, K4
-	JNE          done
-	MOVQ         $+0, R9
-	MOVQ         x7+120(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X16
-	VPBROADCASTD X16, Y16
-	VPCMPD       $0x02, Y0, Y16, K4
-	KORB         K4, K5, K4
-	KANDB        K4, K3, K4
-	KORTESTW     K4, K4
-	JNE          done
-	VPCMPD       $0x02, Y1, Y16, K4
-	KORB         K4, K7, K4
-	KANDB        K4, K6, K4
-	KORTESTW     K4, K4
-	JNE          done
-	MOVQ         p5+56(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VMOVUPS.Z    (R9)(AX*4), K3, Y16
-	VPCMPUD      $0x01, Y16, Y7, K4
-	KANDB        K4, K3, K5
-	KORTESTW     K5, K5
-	JNE          done
-	VMOVUPS.Z    32(R9)(AX*4), K6, Y17
-	VPCMPUD      $0x01, Y17, Y7, K5
-	KANDB        K5, K6, K7
-	KORTESTW     K7, K7
-	JNE          done
-	VBLENDMPD    Z2, Z4, K2, Z4
-	MOVQ         p6+64(FP), R9
-	LEAQ         (R9)(DI*8), R9
-	VMOVUPD.Z    (R9)(AX*8), K3, Z18
-	VPBLENDMD    Y6, Y16, K4, Y16
-	VMOVUPS      Y16, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X16
-	MOVLQZX      2244(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X16, X16
-	MOVLQZX      2248(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X19
-	MOVLQZX      2252(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X19, X19
-	MOVLQZX      2256(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X20
-	MOVLQZX      2260(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X20, X20
-	MOVLQZX      2264(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X21
-	MOVLQZX      2268(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X21, X21
-	VINSERTF32X4 $0x01, X19, Y16, Y16
-	VINSERTF32X4 $0x01, X21, Y20, Y19
-	VINSERTF64X4 $0x01, Y19, Z16, Z16
-	VMULPD       Z16, Z18, Z16
-	VADDPD       Z16, Z2, Z2
-	KMOVW        2328(SI), K3
-	KANDB        K3, K2, K3
-	KMOVW        2336(SI), K4
-	KANDB        K4, K3, K2
-	VBLENDMPD    Z3, Z5, K1, Z5
-	VMOVUPD.Z    64(R9)(AX*8), K6, Z16
-	VPBLENDMD    Y6, Y17, K5, Y17
-	VMOVUPS      Y17, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X17
-	MOVLQZX      2244(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X17, X17
-	MOVLQZX      2248(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X18
-	MOVLQZX      2252(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X18, X18
-	MOVLQZX      2256(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X19
-	MOVLQZX      2260(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X19, X19
-	MOVLQZX      2264(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X20
-	MOVLQZX      2268(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X20, X20
-	VINSERTF32X4 $0x01, X18, Y17, Y17
-	VINSERTF32X4 $0x01, X20, Y19, Y18
-	VINSERTF64X4 $0x01, Y18, Z17, Z17
-	VMULPD       Z17, Z16, Z16
-	VADDPD       Z16, Z3, Z3
-	KMOVW        2320(SI), K3
-	KANDB        K3, K1, K3
-	KMOVW        2344(SI), K4
-	KANDB        K4, K3, K1
-	ADDQ         $+1, DI
-	KORB         K1, K2, K3
-	KORTESTW     K3, K3
-	JEQ          end1
-	SUBQ         $0x01, R8
-	JNE          loop1
-	LEAQ         (SP), DX
-	CALL         saveAVX512<>+0(SB)
-	CALL         yield<>+0(SB)
-	LEAQ         (SP), DX
-	CALL         restoreAVX512<>+0(SB)
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         $+1913, R8
-	JMP          loop1
-
-end1:
-	KMOVW         2216(SI), K1
-	KORTESTW      K1, K1
-	JNE           done
-	KMOVW         2232(SI), K1
-	KORTESTW      K1, K1
-	JNE           done
-	LEAQ          2304(SI), R12
-	MOVQ          R12, 2312(SI)
-	KMOVW         2208(SI), K1
-	KMOVW         K1, R11
-	VMOVUPS       Y10, 2240(SI)
-	MOVLQZX       2240(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000001, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X4, (R12)
-	MOVLQZX       2244(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000002, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X4, (R12)
-	VEXTRACTF32X4 $0x01, Z4, X2
-	MOVLQZX       2248(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000004, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2252(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000008, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VEXTRACTF32X4 $0x02, Z4, X2
-	MOVLQZX       2256(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000010, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2260(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000020, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VEXTRACTF32X4 $0x03, Z4, X2
-	MOVLQZX       2264(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000040, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2268(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000080, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	LEAQ          2304(SI), R12
-	MOVQ          R12, 2312(SI)
-	KMOVW         2224(SI), K1
-	KMOVW         K1, R11
-	VMOVUPS       Y11, 2240(SI)
-	MOVLQZX       2240(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000001, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X5, (R12)
-	MOVLQZX       2244(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000002, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X5, (R12)
-	VEXTRACTF32X4 $0x01, Z5, X2
-	MOVLQZX       2248(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000004, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2252(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000008, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VEXTRACTF32X4 $0x02, Z5, X2
-	MOVLQZX       2256(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000010, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2260(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000020, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VEXTRACTF32X4 $0x03, Z5, X2
-	MOVLQZX       2264(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000040, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2268(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000080, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VPADDD        Y12, Y1, Y0
-	ADDQ          $0x10, AX
-	CMPQ          AX, CX
-	JLE           steps2
-
-under2:
-	MOVQ to+8(FP), CX
-	SUBQ $0x08, CX
-	CMPQ AX, CX
-	JGT  tail
-
-steps1:
-	VPCMPD       $0x00, Y13, Y0, K2
-	MOVQ         p1+24(FP), DX
-	VMOVUPS      (DX)(AX*4), Y5
-	MOVQ         p0+16(FP), DX
-	VMOVUPS      (DX)(AX*4), Y3
-	VPCMPD       $0x04, Y3, Y5, K3
-	KORB         K3, K2, K2
-	KMOVW        K2, 2352(SI)
-	VPCMPUD      $0x01, Y3, Y14, K3
-	KANDB        K3, K2, K4
-	KMOVW        K4, 2360(SI)
-	KORTESTW     K4, K4
-	JNE          done
-	VPBLENDMD    Y6, Y3, K3, Y4
-	VMOVUPS      Y4, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X5
-	MOVLQZX      2244(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X5, X5
-	MOVLQZX      2248(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X8
-	MOVLQZX      2252(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X8, X8
-	MOVLQZX      2256(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X9
-	MOVLQZX      2260(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX      2264(SI), R13
-	MOVQ         p2+32(FP), DX
-	VMOVSD       (DX)(R13*8), X10
-	MOVLQZX      2268(SI), R13
-	MOVQ         p2+32(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X10, X10
-	VINSERTF32X4 $0x01, X8, Y5, Y5
-	VINSERTF32X4 $0x01, X10, Y9, Y8
-	VINSERTF64X4 $0x01, Y8, Z5, Z5
-	VMOVUPS      Z5, Z1
-	KMOVW        K2, K1
-	VMOVUPS      Z15, Z2
-	MOVQ         x4+96(FP), DI
-	KORTESTW     K1, K1
-	JEQ          end2
-
-loop2:
-	MOVQ         $0x1fffffffffffffff, R9
-	MOVQ         DI, R10
-	ADDQ         R9, R10
-	MOVQ         $0x3fffffffffffffff, R9
-	CMPQ         R10, R9
-	JCC          done
-	KMOVW        2352(SI), K2
-	KANDB        K1, K2, K2
-	MOVQ         $-1, R9
-	MOVQ         x3+88(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $-1
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPD       $0x01, Y5, Y0, K3
-	KANDB        K3, K2, K2
-	MOVQ         $+0, R9
-	MOVQ         $+0, R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPD       $0x01, Y5, Y0, K4
-	MOVQ         $+0, R9
-	MOVQ         x5+104(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPD       $0x02, Y0, Y5, K5
-	KORB         K5, K4, K5
-	KANDB        K5, K2, K5
-	KORTESTW     K5, K5
-	JNE          done
-	MOVQ         p4+48(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VMOVUPS.Z    (R9)(AX*4), K2, Y5
-	VPCMPD       $0x00, Y3, Y5, K5
-	KANDB        K5, K2, K2
-	MOVQ         $+0, R9
-	MOVQ         x6+112(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPD       $0x02, Y0, Y5, K6
-	KORB         K6, K4, K6
-	KANDB        K6, K2, K6
-	KORTESTW     K6, K6
-	JNE          done
-	MOVQ         $+0, R9
-	MOVQ         x7+120(FP), R10
-	SUBQ         DI, R10
-	MOVQ         $+2147483647, R14
-	CMPQ         R10, $+2147483647
-	CMOVQLT      R10, R14
-	MOVQ         R14, R10
-	CMPQ         R14, $+0
-	CMOVQLT      R9, R10
-	MOVLQSX      R10, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPD       $0x02, Y0, Y5, K6
-	KORB         K6, K4, K4
-	KANDB        K4, K2, K4
-	KORTESTW     K4, K4
-	JNE          done
-	MOVQ         p5+56(FP), R9
-	LEAQ         (R9)(DI*4), R9
-	VMOVUPS.Z    (R9)(AX*4), K2, Y5
-	VPCMPUD      $0x01, Y5, Y7, K4
-	KANDB        K4, K2, K6
-	KORTESTW     K6, K6
-	JNE          done
-	VBLENDMPD    Z1, Z2, K1, Z2
-	MOVQ         p6+64(FP), R9
-	LEAQ         (R9)(DI*8), R9
-	VMOVUPD.Z    (R9)(AX*8), K2, Z8
-	VPBLENDMD    Y6, Y5, K4, Y5
-	VMOVUPS      Y5, 2240(SI)
-	MOVLQZX      2240(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X5
-	MOVLQZX      2244(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X5, X5
-	MOVLQZX      2248(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X9
-	MOVLQZX      2252(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X9, X9
-	MOVLQZX      2256(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X10
-	MOVLQZX      2260(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X10, X10
-	MOVLQZX      2264(SI), R13
-	MOVQ         p3+40(FP), DX
-	VMOVSD       (DX)(R13*8), X11
-	MOVLQZX      2268(SI), R13
-	MOVQ         p3+40(FP), DX
-	VPINSRQ      $0x01, (DX)(R13*8), X11, X11
-	VINSERTF32X4 $0x01, X9, Y5, Y5
-	VINSERTF32X4 $0x01, X11, Y10, Y9
-	VINSERTF64X4 $0x01, Y9, Z5, Z5
-	VMULPD       Z5, Z8, Z5
-	VADDPD       Z5, Z1, Z1
-	KANDB        K3, K1, K2
-	KANDB        K5, K2, K1
-	ADDQ         $+1, DI
-	KORTESTW     K1, K1
-	JEQ          end2
-	SUBQ         $0x01, R8
-	JNE          loop2
-	LEAQ         (SP), DX
-	CALL         saveAVX512<>+0(SB)
-	CALL         yield<>+0(SB)
-	LEAQ         (SP), DX
-	CALL         restoreAVX512<>+0(SB)
-	LEAQ         63(SP), SI
-	ANDQ         $-64, SI
-	MOVQ         $+1913, R8
-	JMP          loop2
-
-end2:
-	KMOVW         2360(SI), K1
-	KORTESTW      K1, K1
-	JNE           done
-	LEAQ          2304(SI), R12
-	MOVQ          R12, 2312(SI)
-	KMOVW         2352(SI), K1
-	KMOVW         K1, R11
-	VMOVUPS       Y4, 2240(SI)
-	MOVLQZX       2240(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000001, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X2, (R12)
-	MOVLQZX       2244(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000002, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X2, (R12)
-	VEXTRACTF32X4 $0x01, Z2, X1
-	MOVLQZX       2248(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000004, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X1, (R12)
-	MOVLQZX       2252(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000008, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X1, (R12)
-	VEXTRACTF32X4 $0x02, Z2, X1
-	MOVLQZX       2256(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000010, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X1, (R12)
-	MOVLQZX       2260(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000020, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X1, (R12)
-	VEXTRACTF32X4 $0x03, Z2, X1
-	MOVLQZX       2264(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000040, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVSD        X1, (R12)
-	MOVLQZX       2268(SI), R13
-	MOVQ          p2+32(FP), DX
-	LEAQ          (DX)(R13*8), R12
-	TESTL         $0x00000080, R11
-	CMOVQEQ       2312(SI), R12
-	VMOVHPD       X1, (R12)
-	VPADDD        Y12, Y0, Y0
-	ADDQ          $0x08, AX
-	CMPQ          AX, CX
-	JLE           steps1
-
-tail:
-done:
-	MOVQ AX, ret+128(FP)
-	VZEROUPPER
-	RET
-
-// func goparMulVecSIMD9AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD9AVX2(SB), $888-104
+// func goparMulVecSIMD8AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD8AVX2(SB), $888-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -3606,8 +2187,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD9AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD9AVX512(SB), $2320-104
+// func goparMulVecSIMD8AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD8AVX512(SB), $2320-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -4366,8 +2947,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD10AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD10AVX2(SB), $976-104
+// func goparMulVecSIMD9AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD9AVX2(SB), $976-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -4768,8 +3349,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD10AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMulVecSIMD10AVX512(SB), $2384-104
+// func goparMulVecSIMD9AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, x0 uint32, x1 int, x2 int, x3 int, x4 int, x5 int) int
+TEXT ·goparMulVecSIMD9AVX512(SB), $2384-104
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -5176,8 +3757,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD11AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMulVecSIMD11AVX2(SB), $736-88
+// func goparMulVecSIMD10AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+TEXT ·goparMulVecSIMD10AVX2(SB), $736-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -5354,8 +3935,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecSIMD11AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMulVecSIMD11AVX512(SB), $2272-88
+// func goparMulVecSIMD10AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
+TEXT ·goparMulVecSIMD10AVX512(SB), $2272-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
@@ -5470,8 +4051,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparAssignSIMD12AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparAssignSIMD12AVX2(SB), $128-40
+// func goparAssignSIMD11AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+TEXT ·goparAssignSIMD11AVX2(SB), $128-40
 	MOVQ p0+16(FP), SI
 	MOVQ p1+24(FP), DI
 	MOVQ from+0(FP), AX
@@ -5523,8 +4104,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparAssignSIMD12AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
-TEXT ·goparAssignSIMD12AVX512(SB), $128-40
+// func goparAssignSIMD11AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+TEXT ·goparAssignSIMD11AVX512(SB), $128-40
 	MOVQ p0+16(FP), SI
 	MOVQ p1+24(FP), DI
 	MOVQ from+0(FP), AX
@@ -5576,8 +4157,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparDotSIMD13AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparDotSIMD13AVX2(SB), $128-48
+// func goparDotSIMD12AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparDotSIMD12AVX2(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -5674,8 +4255,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparDotSIMD13AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparDotSIMD13AVX512(SB), $128-48
+// func goparDotSIMD12AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparDotSIMD12AVX512(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -5752,8 +4333,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparSubtractScaledSIMD14AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
-TEXT ·goparSubtractScaledSIMD14AVX2(SB), $128-56
+// func goparSubtractScaledSIMD13AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
+TEXT ·goparSubtractScaledSIMD13AVX2(SB), $128-56
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -5881,8 +4462,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparSubtractScaledSIMD14AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
-TEXT ·goparSubtractScaledSIMD14AVX512(SB), $128-56
+// func goparSubtractScaledSIMD13AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 float64) int
+TEXT ·goparSubtractScaledSIMD13AVX512(SB), $128-56
 	MOVQ         p0+16(FP), SI
 	MOVQ         p1+24(FP), DI
 	MOVQ         p2+32(FP), R8
@@ -5978,8 +4559,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparResidualSIMD15AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparResidualSIMD15AVX2(SB), $128-48
+// func goparResidualSIMD14AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparResidualSIMD14AVX2(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -6096,8 +4677,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparResidualSIMD15AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparResidualSIMD15AVX512(SB), $128-48
+// func goparResidualSIMD14AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparResidualSIMD14AVX512(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -6186,8 +4767,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecDotSIMD17AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparMulVecDotSIMD17AVX2(SB), $128-48
+// func goparMulVecDotSIMD16AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD16AVX2(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -6284,8 +4865,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecDotSIMD17AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
-TEXT ·goparMulVecDotSIMD17AVX512(SB), $128-48
+// func goparMulVecDotSIMD16AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD16AVX512(SB), $128-48
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -6362,8 +4943,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecDotSIMD18AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparMulVecDotSIMD18AVX2(SB), $128-56
+// func goparMulVecDotSIMD17AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD17AVX2(SB), $128-56
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8
@@ -6492,8 +5073,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func goparMulVecDotSIMD18AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
-TEXT ·goparMulVecDotSIMD18AVX512(SB), $128-56
+// func goparMulVecDotSIMD17AVX512(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+TEXT ·goparMulVecDotSIMD17AVX512(SB), $128-56
 	MOVQ    p0+16(FP), SI
 	MOVQ    p1+24(FP), DI
 	MOVQ    p2+32(FP), R8

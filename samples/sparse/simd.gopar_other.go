@@ -34,46 +34,42 @@ func goparMulVecSIMD7(count int, y []float64, i int) int {
 	return 0
 }
 
-func goparAddProductSIMD8(count int, ranged []int32, row []int32, y []float64, x []float64, col []int32, val []float64, first int, first2 int) int {
+func goparMulVecSIMD8(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
 	return 0
 }
 
-func goparMulVecSIMD9(count int, y []float64, offset []int, val []float64, x []float64, i int, rows int) int {
+func goparMulVecSIMD9(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
 	return 0
 }
 
-func goparMulVecSIMD10(count int, x []float64, y []float64, col []int32, val []float64, i int, width int, rows int) int {
+func goparMulVecSIMD10(count int, y []float64, val []float64, x []float64, i int, cols int) int {
 	return 0
 }
 
-func goparMulVecSIMD11(count int, y []float64, val []float64, x []float64, i int, cols int) int {
+func goparAssignSIMD11(count int, from []float64, to []float64, i int) int {
 	return 0
 }
 
-func goparAssignSIMD12(count int, from []float64, to []float64, i int) int {
+func goparDotSIMD12(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
 	return 0
 }
 
-func goparDotSIMD13(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
+func goparSubtractScaledSIMD13(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
 	return 0
 }
 
-func goparSubtractScaledSIMD14(count int, y []float64, x []float64, i int, alpha float64, lanes *[32]float64) int {
+func goparResidualSIMD14(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
 	return 0
 }
 
-func goparResidualSIMD15(count int, b []float64, r []float64, i int, lanes *[32]float64) int {
+func goparMulVecDotSIMD15(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
 	return 0
 }
 
-func goparMulVecDotSIMD16(count int, start []int32, val []float64, x []float64, col []int32, y []float64, i int) int {
+func goparMulVecDotSIMD16(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
 	return 0
 }
 
-func goparMulVecDotSIMD17(count int, x []float64, y []float64, i int, lanes *[32]float64) int {
-	return 0
-}
-
-func goparMulVecDotSIMD18(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
+func goparMulVecDotSIMD17(count int, inverse []float64, x []float64, y []float64, i int, lanes *[32]float64) int {
 	return 0
 }

@@ -71,7 +71,7 @@ func assign(to, from []float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 20) {
-							goparDone = goparAssignSIMD12(goparHi-goparLo, from, to, goparLo)
+							goparDone = goparAssignSIMD11(goparHi-goparLo, from, to, goparLo)
 							goparTask.Vectorised(goparDone)
 						}
 //line vector.go:9
@@ -93,7 +93,7 @@ func assign(to, from []float64) {
 				goparDone := 0
 				if goparN >= 20 && (gopar.Disjoint(gopar.Elements(to), gopar.Elements(from)) ||
 					gopar.Apart(goparN, gopar.Elements(to).At(0, 1), gopar.Elements(from).At(0, 1))) {
-					goparDone = goparAssignSIMD12(goparN, from, to, 0)
+					goparDone = goparAssignSIMD11(goparN, from, to, 0)
 				}
 //line vector.go:9
 				for goparK := goparDone; goparK < goparN; goparK++ {
@@ -174,7 +174,7 @@ func dot(x, y []float64) (sum float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 16) {
-							goparDone = goparDotSIMD13(goparHi-goparLo, x, y, goparLo, goparSumLanes)
+							goparDone = goparDotSIMD12(goparHi-goparLo, x, y, goparLo, goparSumLanes)
 							goparTask.Vectorised(goparDone)
 						}
 //line vector.go:17
@@ -286,7 +286,7 @@ func subtractScaled(y []float64, alpha float64, x []float64) (yy float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 13) {
-							goparDone = goparSubtractScaledSIMD14(goparHi-goparLo, y, x, goparLo, alpha, goparYyLanes)
+							goparDone = goparSubtractScaledSIMD13(goparHi-goparLo, y, x, goparLo, alpha, goparYyLanes)
 							goparTask.Vectorised(goparDone)
 						}
 //line vector.go:27
@@ -405,7 +405,7 @@ func residual(r, b []float64, a Operator, x []float64) (rr float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 14) {
-							goparDone = goparResidualSIMD15(goparHi-goparLo, b, r, goparLo, goparRrLanes)
+							goparDone = goparResidualSIMD14(goparHi-goparLo, b, r, goparLo, goparRrLanes)
 							goparTask.Vectorised(goparDone)
 						}
 //line vector.go:39
@@ -506,7 +506,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 					goparN := len(y)
 					goparWork := float64(goparN) * 280
 					var goparCall *gopar.Call
-					if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
+					if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
 						type goparLoop struct{}
 						goparCall = gopar.Start(goparLoop{}, "vector.go:63", goparN, goparWork)
 						goparCall.Uneven()
@@ -556,6 +556,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 					goparDisjoint := !goparLaunch.Overlaps()
 					goparLaunch.Require(goparDisjoint)
 					goparBlocks, goparTerms := goparLaunch.SpreadLanes(goparCount)
+					goparBlocks = goparLaunch.Teams("goparMulVecDotLoop16Team", goparDisjoint, gopar.NeighbouringLoads, goparBlocks, len(val)/max(goparCount, 1))
 					goparLaunch.Fold("goparMulVecDotLoop16Fold", goparCount, goparTerms)
 					goparXyRuns := gopar.Terms(goparLaunch, goparCount, goparTerms, xy)
 					goparTogether = goparLaunch.RunBlocks(goparBlocks)
@@ -583,7 +584,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 					} else {
 						goparWork := float64(goparN) * 280
 						var goparCall *gopar.Call
-						if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(8*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
+						if !(uint(0) < uint(len(start)) && uint((goparN-1)+1) < uint(len(start)) && gopar.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000) && (!gopar.Devices || goparSession.Few(2*goparN+3*(int(start[(goparN-1)+1])-int(start[0])), 12000))) {
 							type goparLoop struct{}
 							goparCall = gopar.Start(goparLoop{}, "vector.go:63", goparN, goparWork)
 							goparCall.Uneven()
@@ -618,7 +619,10 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 								goparLaunch.Reads(gopar.Elements(col))
 								goparLaunch.Writes(gopar.Elements(y).Between(gopar.Within(goparBounded, 0, goparN-1)))
 								goparLaunch.MayFail(true)
+								goparDisjoint := !goparLaunch.Overlaps()
+								goparLaunch.ReplaceUnless(goparDisjoint, "goparMulVecDotLoop17General")
 								goparBlocks := goparLaunch.Spread(goparN)
+								goparBlocks = goparLaunch.Teams("goparMulVecDotLoop17Team", goparDisjoint, gopar.NeighbouringLoads, goparBlocks, len(val)/max(goparN, 1))
 								goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 							}
 						}
@@ -640,7 +644,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 									goparLo, goparHi := goparTask.Lo, goparTask.Hi
 									goparDone := 0
 									if goparTask.Long(goparHi-goparLo, 2) {
-										goparDone = goparMulVecDotSIMD16(goparHi-goparLo, start, val, x, col, y, goparLo)
+										goparDone = goparMulVecDotSIMD15(goparHi-goparLo, start, val, x, col, y, goparLo)
 									}
 //line vector.go:63
 									for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
@@ -671,7 +675,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
 								(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
 									gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
-								goparDone = goparMulVecDotSIMD16(goparN, start, val, x, col, y, 0)
+								goparDone = goparMulVecDotSIMD15(goparN, start, val, x, col, y, 0)
 							}
 //line vector.go:63
 							for goparK := goparDone; goparK < goparN; goparK++ {
@@ -745,7 +749,7 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 									goparLo, goparHi := goparTask.Lo, goparTask.Hi
 									goparDone := 0
 									if goparTask.Long(goparHi-goparLo, 16) {
-										goparDone = goparMulVecDotSIMD17(goparHi-goparLo, x, y, goparLo, goparXyLanes)
+										goparDone = goparMulVecDotSIMD16(goparHi-goparLo, x, y, goparLo, goparXyLanes)
 										goparTask.Vectorised(goparDone)
 									}
 //line vector.go:71
@@ -891,7 +895,7 @@ func (d *Diagonal) mulVecDot(y, x []float64) (xy float64) {
 						goparLo, goparHi := goparTask.Lo, goparTask.Hi
 						goparDone := 0
 						if goparTask.Long(goparHi-goparLo, 12) {
-							goparDone = goparMulVecDotSIMD18(goparHi-goparLo, inverse, x, y, goparLo, goparXyLanes)
+							goparDone = goparMulVecDotSIMD17(goparHi-goparLo, inverse, x, y, goparLo, goparXyLanes)
 							goparTask.Vectorised(goparDone)
 						}
 //line vector.go:82

@@ -21,9 +21,22 @@ func (p *Program) Cost(trips func(loop token.Pos) float64) float64 {
 		if l.IsMasked() {
 			total *= unevenness
 		}
+		if p.gathersUnderCondition(l) {
+			total *= 2 // about half the lanes never enter, but a gather pays for them all
+		}
 		return total
 	}
 	return cost(&Loop{Effects: p.Effects}) / float64(width)
+}
+
+// gathersUnderCondition reports whether l gathers, and only some lanes enter it.
+func (p *Program) gathersUnderCondition(l *Loop) bool {
+	if !l.IsMasked() || l.While.Op != Round || p.Phis[l.While.Bits].Init.Op == Const {
+		return false
+	}
+	gathers := false
+	Walk(l.Effects, func(e *Effect) { gathers = gathers || e.Action == Read && len(e.Value.Args) > 0 })
+	return gathers
 }
 
 // IsMasked reports whether lanes may leave l at different times.
