@@ -55,6 +55,8 @@ func TestAcceptedOnDevices(t *testing.T) {
 	// In these a device's last bits may differ from the CPU's.
 	delete(sequential.results, "mathFunctions")
 	delete(sequential.results, "floatBins")
+	delete(sequential.results, "floatScanKeepsItsOrder")
+	delete(sequential.results, "floatScanHasTheDocumentedOrder")
 	for _, name := range slices.Sorted(maps.Keys(sequential.results)) {
 		t.Run(name, func(t *testing.T) { checkResults(t, name, sequential, translated) })
 	}
