@@ -81,6 +81,11 @@ var cases = map[string]func(n int){
 		}
 		keep(worst < 1e-3, total == y[n-1], slices.IsSorted(y))
 	},
+	"abutting": func(n int) {
+		from, to := make([]float32, n), make([]float32, n)
+		intervals(from, to, thirds(n))
+		keep(slices.Equal(from[1:], to[:n-1]), slices.IsSorted(from))
+	},
 	"roundedBits": func(n int) {
 		y := make([]float32, n)
 		keep(y, inclusive(y, thirds(n), 0))

@@ -28,6 +28,17 @@ func exclusiveInPlace(x []int64) (s int64) {
 }
 
 //par:region
+func intervals(from, to, widths []float32) {
+	s := float32(0.1)
+	//par:scan sum(s)
+	for i, width := range widths {
+		from[i] = s
+		s += width
+		to[i] = s
+	}
+}
+
+//par:region
 func backwards(y, x []uint16) (s uint16) {
 	at := 0
 	//par:scan sum(s)

@@ -29,7 +29,7 @@ var paths = map[string]path{
 	"inclusive": {launches: 1}, "generic": {launches: 3}, "overlapping": {launches: 1}, "inPlace": {launches: 1},
 	"backwards": {launches: 1}, "operators": {launches: 1}, "extremes": {launches: 1}, "compaction": {launches: 1},
 	"partition": {launches: 1}, "expansion": {launches: 1}, "reductions": {launches: 1}, "fields": {launches: 1},
-	"chained": {launches: 6}, "rounding": {launches: 1},
+	"chained": {launches: 6}, "rounding": {launches: 1}, "abutting": {launches: 1},
 	"turningBack": {1, true}, "cursorsMeet": {1, true}, "shortOutput": {1, true}, "shortInput": {1, true},
 }
 
