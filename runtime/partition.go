@@ -51,6 +51,9 @@ func (c *Call) divide(work float64) {
 		p.participants = workerCount()
 		if !env.splitAlways && !c.uneven {
 			p.participants = int(min(float64(p.participants), 2*work/minSharedWork))
+			if c.chain != nil && work < minScanWork {
+				p.participants = 1
+			}
 		}
 	}
 	if p.participants > 1 {

@@ -17,6 +17,8 @@ const (
 	scanBlock = 32768  // iterations, at most
 	scanWork  = 60_000 // at most, unless one iteration has more
 
+	minScanWork = 100_000 // worth a first pass, and the trips between cores that link the blocks
+
 	// A floating-point scan has blocks of a fixed length, as its bits depend on them.
 	roundedBlock = 8192
 	heavyBlock   = 32
@@ -45,7 +47,7 @@ type chain struct {
 	// released counts the blocks that may run their bodies. The next one's starting values are known too.
 	released  atomic.Int64
 	completed atomic.Int64
-	// broken is set once a first pass or a link has failed. The remaining blocks then run one after the other.
+	// broken is set once a guarded first pass or link has failed. The remaining blocks then run one after the other.
 	broken atomic.Bool
 
 	mu     sync.Mutex

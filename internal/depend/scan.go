@@ -105,7 +105,7 @@ func (t *tester) claims(a *footprint.Access, subscript sym.Poly) (claims []claim
 			continue
 		}
 		base := invariantPart(subscript.Sub(advance.Before.Mul(stride)))
-		constant := sym.Poly(slices.DeleteFunc(slices.Clone(base), func(term sym.Term) bool { return len(term.Atoms) > 0 }))
+		constant := slices.DeleteFunc(slices.Clone(base), func(term sym.Term) bool { return len(term.Atoms) > 0 })
 		for _, shift := range []sym.Poly{nil, stride, base.Sub(constant), base} {
 			if t.proves(a.Facts, subscript.Sub(lo).Sub(shift)) && t.proves(a.Facts, hi.Add(shift).Sub(subscript).Plus(-1)) {
 				claims = append(claims, claim{advance.Scan, stride, shift})

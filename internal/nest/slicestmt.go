@@ -156,10 +156,10 @@ func (s *slicer) inside(enclosing ast.Stmt) (leave func()) {
 // labeled drops a label to which nothing jumps any longer.
 func (s *slicer) labeled(n *ast.LabeledStmt) ast.Stmt {
 	inner := s.stmt(n.Stmt)
-	switch {
-	case inner == nil:
+	switch inner {
+	case nil:
 		return nil
-	case inner == n.Stmt:
+	case n.Stmt:
 		return s.keep(n, n)
 	}
 	for node := range ast.Preorder(inner) {
