@@ -7,7 +7,7 @@ package main
 func init() {
 	register(
 		compaction, compactionByAnyCounter, compactionInPlace, runsOfStores, runsThatTurnBack, joinedRows, rowPointers,
-		twoPartitions, partitionsInOneSlice, counterWrapsAround, storeAheadOfCounter,
+		twoPartitions, partitionsInOneSlice, counterWrapsAround, storeAheadOfCounter, wideElementsByNarrowCounter,
 	)
 }
 
@@ -41,6 +41,19 @@ func compactionByAnyCounter(n int) any {
 		count++
 	}
 	return all(pairs, marks, count, last)
+}
+
+// The lanes that store nothing must not disturb the subscripts of the others, which are half as wide.
+func wideElementsByNarrowCounter(n int) any {
+	xs, out, count := ints[int64](n), make([]int64, n), int32(0)
+	//par:scan sum(count)
+	for _, x := range xs { // runs: cpu
+		if x%3 == 0 {
+			out[count] = x
+			count++
+		}
+	}
+	return all(out, count)
 }
 
 func compactionInPlace(n int) any {
