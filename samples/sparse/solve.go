@@ -182,14 +182,13 @@ func (s *solve) result() *Result {
 	}
 	// The residual is that of the x which the caller gets, even if scaling back rounds it.
 	roundForScale(best, s.exponent)
-	result := &Result{X: best, R: s.scratch, Iterations: s.iterations, Stop: s.stop}
-	result.Residual = s.recompute(best)
-	if result.Residual <= s.tolerance {
-		result.Stop = Converged
+	least = s.recompute(best)
+	if least <= s.tolerance {
+		s.stop = Converged
 	} else if s.stop == Converged {
-		result.Stop = Breakdown
+		s.stop = Breakdown
 	}
-	scale(result.X, s.exponent)
-	scale(result.R, s.exponent)
-	return result
+	scale(best, s.exponent)
+	scale(s.scratch, s.exponent)
+	return &Result{X: best, R: s.scratch, Residual: least, Iterations: s.iterations, Stop: s.stop}
 }

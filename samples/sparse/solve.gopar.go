@@ -264,32 +264,29 @@ func (s *solve) result() *Result {
 	}
 //line solve.go:184
 	roundForScale(best, s.exponent)
-	result := &Result{X: best, R: s.scratch, Iterations: s.iterations, Stop: s.stop}
 	if gopar.Devices {
 		goparSession.Direct()
 	}
-//line solve.go:186
-	result.Residual = s.recompute(best)
-	if result.Residual <= s.tolerance {
-		result.Stop = Converged
+//line solve.go:185
+	least = s.recompute(best)
+	if least <= s.tolerance {
+		s.stop = Converged
 	} else if s.stop == Converged {
-		result.Stop = Breakdown
+		s.stop = Breakdown
 	}
 	if gopar.Devices && goparSession.Holds() {
-		if result != nil {
-			goparSession.Write(gopar.Elements(result.X))
+		goparSession.Write(gopar.Elements(best))
+	}
+//line solve.go:191
+	scale(best, s.exponent)
+	if gopar.Devices && goparSession.Holds() {
+		if s != nil {
+			goparSession.Write(gopar.Elements(s.scratch))
 		}
 	}
 //line solve.go:192
-	scale(result.X, s.exponent)
-	if gopar.Devices && goparSession.Holds() {
-		if result != nil {
-			goparSession.Write(gopar.Elements(result.R))
-		}
-	}
-//line solve.go:193
-	scale(result.R, s.exponent)
-	return result
+	scale(s.scratch, s.exponent)
+	return &Result{X: best, R: s.scratch, Residual: least, Iterations: s.iterations, Stop: s.stop}
 }
 
 // Data may stay on a device while these functions are called.
