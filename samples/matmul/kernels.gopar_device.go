@@ -1305,6 +1305,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 #define ALIGNED __align__(16)
 #define RESIDENT(blocks) __launch_bounds__(BLOCK_SIZE, blocks)
 #define BARRIER __syncthreads()
+#define GLOBAL_BARRIER __syncthreads()
 #define RESTRICT __restrict__
 #define THREAD threadIdx.x
 #define THREADS blockDim.x
@@ -1360,6 +1361,7 @@ typedef char i8; typedef short i16; typedef int i32; typedef long i64;
 #define ALIGNED __attribute__((aligned(16)))
 #define RESIDENT(blocks) __attribute__((reqd_work_group_size(BLOCK_SIZE, 1, 1)))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
 #define RESTRICT restrict
 #define THREAD ((u32)get_local_id(0))
 #define THREADS ((u32)get_local_size(0))

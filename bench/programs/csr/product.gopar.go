@@ -22,77 +22,88 @@ func (a *matrix) multiply(y, x []float64) {
 		// Runs on all workers, unless it is short or its iterations meet in a, x, y.
 //line product.go:17
 		goparN := len(y)
-		goparWork := float64(goparN) * 346
-		var goparCall *gopar.Call
-		if !gopar.Small(goparWork) || goparN > 1 {
-			type goparLoop struct{}
-			goparCall = gopar.Start(goparLoop{}, "product.go:17", goparN, goparWork)
-			goparCall.Uneven()
-			if goparN > 0 {
-				goparCall.Require(!(a != nil) ||
-					gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295))))
-				goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296))))
-			}
-		}
-		if goparCall.Parallel() {
-			goparACell := gopar.Share(goparCall, a)
-			goparXCell := gopar.Share(goparCall, x)
-			goparYCell := gopar.Share(goparCall, y)
-			if goparCall.Unbound() {
-				goparCall.Bind(func(goparTask *gopar.Task) {
-					a := goparACell.Value
-					x := goparXCell.Value
-					y := goparYCell.Value
-					goparLo, goparHi := goparTask.Lo, goparTask.Hi
-					goparDone := 0
-					if goparTask.Long(goparHi-goparLo, 4) {
-						if a != nil {
-							goparDone = goparMultiplySIMD1(goparHi-goparLo, a.start, a.value, x, a.column, y, goparLo)
-						}
-					}
+		if gopar.Few(goparN, 2) {
 //line product.go:17
-					for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
-//line product.go:17
-						i := goparK
-						var sum float64
-						for p := a.start[i]; p < a.start[i+1]; p++ {
-							sum += a.value[p] * x[a.column[p]]
-						}
-						y[i] = sum
-					}
-				})
-			}
-			if goparCall.Checking() {
-				goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
-			}
-//line product.go:17
-			goparCall.Run()
-//line product.go:17
-			goparCall.End()
-		} else {
-			goparDone := 0
-			if goparN >= 4 && (!(a != nil) ||
-				gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
-				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
-				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
-				if a != nil {
-					goparDone = goparMultiplySIMD1(goparN, a.start, a.value, x, a.column, y, 0)
-				}
-			}
-//line product.go:17
-			for goparK := goparDone; goparK < goparN; goparK++ {
-//line product.go:17
-				i := goparK
+			for i := range y {
 				var sum float64
 				for p := a.start[i]; p < a.start[i+1]; p++ {
 					sum += a.value[p] * x[a.column[p]]
 				}
 				y[i] = sum
 			}
-			goparCall.End()
+		} else {
+			goparWork := float64(goparN) * 346
+			var goparCall *gopar.Call
+			if !(a != nil && uint(0) < uint(len(a.start)) && a != nil && uint((goparN-1)+1) < uint(len(a.start)) && gopar.Few(2*goparN+4*(int(a.start[(goparN-1)+1])-int(a.start[0])), 12000)) {
+				type goparLoop struct{}
+				goparCall = gopar.Start(goparLoop{}, "product.go:17", goparN, goparWork)
+				goparCall.Uneven()
+				if goparN > 0 {
+					goparCall.Require(!(a != nil) ||
+						gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
+						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295))))
+					goparCall.Require(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296))))
+				}
+			}
+			if goparCall.Parallel() {
+				goparACell := gopar.Share(goparCall, a)
+				goparXCell := gopar.Share(goparCall, x)
+				goparYCell := gopar.Share(goparCall, y)
+				if goparCall.Unbound() {
+					goparCall.Bind(func(goparTask *gopar.Task) {
+						a := goparACell.Value
+						x := goparXCell.Value
+						y := goparYCell.Value
+						goparLo, goparHi := goparTask.Lo, goparTask.Hi
+						goparDone := 0
+						if goparTask.Long(goparHi-goparLo, 2) {
+							if a != nil {
+								goparDone = goparMultiplySIMD1(goparHi-goparLo, a.start, a.value, x, a.column, y, goparLo)
+							}
+						}
+//line product.go:17
+						for goparK := goparLo + goparDone; goparK < goparHi; goparK++ {
+//line product.go:17
+							i := goparK
+							var sum float64
+							for p := a.start[i]; p < a.start[i+1]; p++ {
+								sum += a.value[p] * x[a.column[p]]
+							}
+							y[i] = sum
+						}
+					})
+				}
+				if goparCall.Checking() {
+					goparCall.Watch(gopar.Elements(y).Between(0, goparN-1), y, "y")
+				}
+//line product.go:17
+				goparCall.Run()
+//line product.go:17
+				goparCall.End()
+			} else {
+				goparDone := 0
+				if goparN >= 2 && (!(a != nil) ||
+					gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
+					(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+					if a != nil {
+						goparDone = goparMultiplySIMD1(goparN, a.start, a.value, x, a.column, y, 0)
+					}
+				}
+//line product.go:17
+				for goparK := goparDone; goparK < goparN; goparK++ {
+//line product.go:17
+					i := goparK
+					var sum float64
+					for p := a.start[i]; p < a.start[i+1]; p++ {
+						sum += a.value[p] * x[a.column[p]]
+					}
+					y[i] = sum
+				}
+				goparCall.End()
+			}
 		}
 	}
 //line product.go:24
