@@ -47,8 +47,11 @@ func TestDeviceSolvers(t *testing.T) {
 	}
 	for _, device := range devices {
 		for _, c := range combinations {
-			// 52 iterations take in a recomputed residual.
-			arg := fmt.Sprintf("%s,%s,%s,52", c[0], c[1], c[2])
+			iterations := 52 // enough to recompute the residual
+			if c[1] == "dense" {
+				iterations = 4 // It is slow in a simulator, and a second upload of it already shows.
+			}
+			arg := fmt.Sprintf("%s,%s,%s,%d", c[0], c[1], c[2], iterations)
 			t.Run(device.Setting("GOPAR_DEVICE")+"/"+arg, func(t *testing.T) { checkSolve(t, module, device, arg, storedBytes[c[1]]) })
 		}
 	}
