@@ -11,6 +11,9 @@ func TestPeersAgree(t *testing.T) {
 	smallFlags := map[string]string{
 		samples + "jacobi":      "-rows 203 -cols 131 -iters 9",
 		samples + "matmul":      "-n 67",
+		samples + "sor":         "-n 131 -iters 20",
+		samples + "scan":        "-n 100003 -reps 2",
+		programs + "cg":         "-grid 67 -reps 20",
 		programs + "stencil":    "-n 37 -steps 30",
 		programs + "axpydot":    "-n 1003 -reps 50",
 		programs + "gemm":       "-m 131 -n 203 -k 67 -reps 1",

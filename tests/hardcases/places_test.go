@@ -96,7 +96,7 @@ func checkPlaces(t *testing.T, loop harness.Loop, translated []outcome, bestSIMD
 			}
 		}
 		for _, event := range long {
-			if event.Vectorised() && event.Args.SIMD != simd || want.vector && !event.Vectorised() && simd != "off" {
+			if event.Vectorised() && event.Args.SIMD != simd || want.vector && event.Category == harness.CPU && !event.Vectorised() && simd != "off" {
 				problems.add(o, "%s ran with simd %q, want %q", name, event.Args.SIMD, simd)
 				break
 			}
