@@ -49,6 +49,13 @@ func (u *Unit) Launch(kernels []*kernel.Kernel, constants []lower.Constant, site
 	if generic {
 		text = fmt.Sprintf("%s, %s := 0, %s{}\nswitch {\n%s}\n", variant, chosen, site.Names.Runtime("Kernel"), text)
 	}
+	if len(launches) > 1 && len(site.Also) == 0 && !slices.ContainsFunc(launches, func(l launch) bool { return l.guards != "" }) {
+		text += "switch " + variant + " {\n"
+		for i, l := range launches {
+			text += fmt.Sprintf("case %d:\n%s", i+1, l.body)
+		}
+		return text + "default:\n" + site.Session + ".Surrender()\n}\n"
+	}
 	for i, l := range launches {
 		if generic {
 			l.guards = strings.TrimSuffix(fmt.Sprintf("%s == %d && %s", variant, i+1, l.guards), " && ")

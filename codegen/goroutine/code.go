@@ -2,6 +2,10 @@ package goroutine
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/gopar/gopar/internal/splice"
@@ -34,11 +38,24 @@ func (c *code) when(condition string, body func()) {
 func allOf(conditions ...string) string {
 	var parts []string
 	for _, condition := range conditions {
-		if condition != "" {
-			parts = append(parts, condition)
+		for _, part := range conjuncts(condition) {
+			if part != "" && !slices.Contains(parts, part) { // go vet rejects a repeated one
+				parts = append(parts, part)
+			}
 		}
 	}
 	return strings.Join(parts, " && ")
+}
+
+// conjuncts takes apart a chain of &&.
+func conjuncts(condition string) []string {
+	e, err := parser.ParseExpr(condition)
+	chain, ok := e.(*ast.BinaryExpr)
+	if err != nil || !ok || chain.Op != token.LAND {
+		return []string{condition}
+	}
+	at := int(chain.OpPos) - 1 // positions count from 1
+	return append(conjuncts(strings.TrimSpace(condition[:at])), strings.TrimSpace(condition[at+len("&&"):]))
 }
 
 func list(items []string) string { return strings.Join(items, ", ") }

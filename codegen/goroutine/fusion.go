@@ -109,7 +109,7 @@ func (t *task) runOrFuse(out *code, run func()) {
 	}
 	if f.Members[index].MustNotPanic {
 		safe := r.names.Fresh("cannot panic")
-		out.line("%s := %s", safe, r.names.Builtin("false"))
+		out.line("var %s %s", safe, r.names.Builtin("bool"))
 		out.add(cuda.CannotPanic(t.loop.Device.Kernels, t.loop.Device.Constants, r.site(t.counted), safe))
 		out.line("%s.Require(%s)", f.name, safe)
 	}

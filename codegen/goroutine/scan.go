@@ -82,8 +82,7 @@ func (r *renderer) spellAs(v scanned) {
 func (t *task) resumeScans(out *code, scans []*taskScan) {
 	for _, s := range scans {
 		if s.Reorders() {
-			g := t.newGroups(out, s)
-			out.line("%s, %s = %s.Before[%s.Block()], %[3]s.Resume(%[4]s, %[5]s)", g.base, g.total, s.value.cell, t.task, g.identity)
+			g := t.newGroups(out, s, true)
 			t.keeps.line("%s.Total[%s.Block()] = %s\n%[1]s.Keep(%[2]s, %[4]s)", s.value.cell, t.task, g.total, g.running())
 			continue
 		}
@@ -142,7 +141,7 @@ func (t *task) firstPass(out *code, scans []*taskScan) {
 func (t *task) startTotal(r *renderer, out, totals *code, s *taskScan) {
 	handIn := func(cell, value string) { totals.line("%s.Total[%s.Block()] = %s", cell, t.task, value) }
 	if s.Reorders() {
-		handIn(s.value.cell, r.newGroups(out, s).running())
+		handIn(s.value.cell, r.newGroups(out, s, false).running())
 		return
 	}
 	for _, v := range s.variables() {
@@ -243,12 +242,16 @@ type groups struct {
 	identity, base, total, half, single, term string
 }
 
-// newGroups declares the variables of s, which start as its identity, and makes the body use them.
-func (r *renderer) newGroups(out *code, s *taskScan) *groups {
+// newGroups declares the variables of s, and makes the body use them. They start as its identity, or where the block resumes.
+func (r *renderer) newGroups(out *code, s *taskScan, resumes bool) *groups {
 	name := func(role string) string { return r.names.Fresh(s.Target.Text + " " + role) }
 	g := &groups{s.Scan, name("identity"), name("base"), name("total"), name("half"), name("single"), name("term")}
 	out.line("%s := %s(%s, %s.Zero())", g.identity, r.names.Runtime("Identity"), r.foldOf(s.Reduction), s.value.cell)
-	out.line("%s, %s, %s, %s, %s := %s", g.base, g.total, g.half, g.single, g.term, list(slices.Repeat([]string{g.identity}, 5)))
+	starts := slices.Repeat([]string{g.identity}, 5)
+	if resumes {
+		starts[0], starts[1] = fmt.Sprintf("%s.Before[%s.Block()]", s.value.cell, r.task), fmt.Sprintf("%s.Resume(%s, %s)", s.value.cell, r.task, g.identity)
+	}
+	out.line("%s, %s, %s, %s, %s := %s", g.base, g.total, g.half, g.single, g.term, list(starts))
 	for _, e := range s.Mentions {
 		r.replace(e, "("+g.running()+")")
 	}

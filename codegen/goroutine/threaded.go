@@ -62,6 +62,11 @@ func (w *rewriter) threaded(l *plan.Loop) string {
 	if few != "" {
 		out.line("}")
 	}
+	for _, s := range l.Scans.List() {
+		if name, ok := s.Target.Expr.(*ast.Ident); ok { // a linter would point out a final value that nothing reads
+			out.line("_ = %s", name.Name)
+		}
+	}
 	return out.String() + "}" + closeTogether(l) + w.closeFusion(l)
 }
 

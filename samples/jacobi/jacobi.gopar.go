@@ -294,7 +294,7 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 											goparFusedRowsChecked = goparRows_2.Apart()
 										}
 										goparFusion.Require(goparFusedRowsChecked)
-										goparCannotPanic := false
+										var goparCannotPanic bool
 										goparBLeast := gopar.RowLengths(b, i, goparN+i-1).Least
 										goparALeast := gopar.RowLengths(a, i, goparN+i-1).Least
 										goparCannotPanic = gopar.Modest(40, cols, i, goparN, goparBLeast, goparALeast) && 0 <= i && goparN+i <= len(b) && cols <= goparBLeast+1 && goparN+i <= len(a) && cols <= goparALeast+1
@@ -495,14 +495,12 @@ func relax(a, b [][]float32, maxIter int, tol float32) {
 											goparDone := 0
 											if goparCount >= 8 && (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
 												gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i-1])) ||
-												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) &&
-												(!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
-													gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
-													gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
-														gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1))) &&
-												(!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
-													gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
-													gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
+												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) && (!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
+												gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
+												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
+													gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1))) && (!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
+												gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
+												gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
 												if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) && uint(i+1) < uint(len(a)) {
 													goparDone = goparRelaxSIMD3(goparCount, a[i-1], a[i], a[i+1], b[i], j)
 												}

@@ -157,7 +157,8 @@ func multiply[T number](c, a, b []T, n int) {
 					case gopar.KindOf[T]() == "int32":
 						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyKernel1Int32, OpenCL: goparOpenCLPrelude + goparMultiplyKernel1Int32, Name: "goparMultiplyLoop1"}
 					}
-					if goparVariant == 1 {
+					switch goparVariant {
+					case 1:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							gopar.Pass(goparLaunch, n)
@@ -184,7 +185,7 @@ func multiply[T number](c, a, b []T, n int) {
 							}
 							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 						}
-					} else if goparVariant == 2 {
+					case 2:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							gopar.Pass(goparLaunch, n)
@@ -211,7 +212,7 @@ func multiply[T number](c, a, b []T, n int) {
 							}
 							goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 						}
-					} else {
+					default:
 						goparSession.Surrender()
 					}
 				}
@@ -279,9 +280,8 @@ func multiply[T number](c, a, b []T, n int) {
 							goparCount := gopar.Count(0, n)
 							goparDone := 0
 							if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-								(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-									gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
 								goparDone = goparMultiplySIMD3(goparCount, c, a, b, i, n, 0)
 							}
 //line matmul.go:32
@@ -347,7 +347,8 @@ func multiplyFused[T number](c, a, b []T, n int) {
 				case gopar.KindOf[T]() == "int32":
 					goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparMultiplyFusedKernel2Int32, OpenCL: goparOpenCLPrelude + goparMultiplyFusedKernel2Int32, Name: "goparMultiplyFusedLoop2"}
 				}
-				if goparVariant == 1 {
+				switch goparVariant {
+				case 1:
 					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 						goparLaunch.Require(goparCall.Parallel())
 						gopar.Pass(goparLaunch, goparN)
@@ -375,7 +376,7 @@ func multiplyFused[T number](c, a, b []T, n int) {
 						}
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}
-				} else if goparVariant == 2 {
+				case 2:
 					if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 						goparLaunch.Require(goparCall.Parallel())
 						gopar.Pass(goparLaunch, goparN)
@@ -403,7 +404,7 @@ func multiplyFused[T number](c, a, b []T, n int) {
 						}
 						goparLaunched = goparLaunch.RunBlocks(goparBlocks)
 					}
-				} else {
+				default:
 					goparSession.Surrender()
 				}
 			}

@@ -123,7 +123,8 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 					case gopar.KindOf[T]() == "int32":
 						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparExclusiveKernel1Int32, OpenCL: goparOpenCLPrelude + goparExclusiveKernel1Int32, Name: "goparExclusiveLoop1Scan"}
 					}
-					if goparVariant == 1 {
+					switch goparVariant {
+					case 1:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							goparLaunch.Slice(gopar.Elements((x)))
@@ -147,7 +148,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 								sum = goparSumResult[0]
 							}
 						}
-					} else if goparVariant == 2 {
+					case 2:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							goparLaunch.Slice(gopar.Elements((x)))
@@ -171,7 +172,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 								sum = goparSumResult[0]
 							}
 						}
-					} else {
+					default:
 						goparSession.Surrender()
 					}
 				}
@@ -218,8 +219,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 								return
 							}
 							goparSumIdentity := gopar.Identity(gopar.Sum, goparSumCell.Zero())
-							goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity
-							goparSumBase, goparSumTotal = goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity)
+							goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity), goparSumIdentity, goparSumIdentity, goparSumIdentity
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
@@ -271,6 +271,7 @@ func exclusive[T number](y, x []T, times []time.Duration) {
 					goparCall.End()
 				}
 			}
+			_ = sum
 		}
 		if gopar.Devices && goparSession.Holds() {
 			goparSession.Write(gopar.Elements(times).Between(rep, rep))
@@ -325,7 +326,8 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 					case gopar.KindOf[T]() == "int32":
 						goparVariant, goparKernel = 2, gopar.Kernel{CUDA: goparCUDAPrelude + goparInclusiveKernel2Int32, OpenCL: goparOpenCLPrelude + goparInclusiveKernel2Int32, Name: "goparInclusiveLoop2Scan"}
 					}
-					if goparVariant == 1 {
+					switch goparVariant {
+					case 1:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							goparLaunch.Slice(gopar.Elements((x)))
@@ -349,7 +351,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 								sum = goparSumResult[0]
 							}
 						}
-					} else if goparVariant == 2 {
+					case 2:
 						if goparLaunch := goparSession.Launch(goparCall, goparKernel); goparLaunch != nil {
 							gopar.Pass(goparLaunch, goparN)
 							goparLaunch.Slice(gopar.Elements((x)))
@@ -373,7 +375,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 								sum = goparSumResult[0]
 							}
 						}
-					} else {
+					default:
 						goparSession.Surrender()
 					}
 				}
@@ -421,8 +423,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 								return
 							}
 							goparSumIdentity := gopar.Identity(gopar.Sum, goparSumCell.Zero())
-							goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity, goparSumIdentity
-							goparSumBase, goparSumTotal = goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity)
+							goparSumBase, goparSumTotal, goparSumHalf, goparSumSingle, goparSumTerm := goparSumCell.Before[goparTask.Block()], goparSumCell.Resume(goparTask, goparSumIdentity), goparSumIdentity, goparSumIdentity, goparSumIdentity
 							goparLo, goparHi := goparTask.Lo, goparTask.Hi
 							goparDone := 0
 							if goparTask.Long(goparHi-goparLo, 16) {
@@ -474,6 +475,7 @@ func inclusive[T number](y, x []T, times []time.Duration) {
 					goparCall.End()
 				}
 			}
+			_ = sum
 		}
 		if gopar.Devices && goparSession.Holds() {
 			goparSession.Write(gopar.Elements(times).Between(rep, rep))

@@ -287,43 +287,25 @@ func (s *solve) bicgstab() {
 				} else {
 					goparDone := 0
 					if goparN >= 6 && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(x)) ||
-						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(y)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(z)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(t)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(t).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(r)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(r).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(p)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(p).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(v)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(v).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(x)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(y)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(z)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(t)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(t).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(p)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(p).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(r), gopar.Elements(v)) ||
-							gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(v).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(x)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(y)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(z)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(t)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(t).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(r)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(r).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(v)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(v).At(0, 1))) {
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(y)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(z)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(t)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(t).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(r)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(r).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(p)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(p).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(v)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(v).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(y)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(z)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(t)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(t).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(p)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(p).At(0, 1))) && (gopar.Disjoint(gopar.Elements(r), gopar.Elements(v)) ||
+						gopar.Apart(goparN, gopar.Elements(r).At(0, 1), gopar.Elements(v).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(y)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(z)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(t)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(t).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(r)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(r).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(v)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(v).At(0, 1))) {
 						goparDone = goparBicgstabSIMD1(goparN, x, y, z, next, r, t, p, v, 0, alpha, omega, beta)
 					}
 //line bicgstab.go:54

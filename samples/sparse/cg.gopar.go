@@ -219,15 +219,11 @@ func (s *solve) cg() {
 				} else {
 					goparDone := 0
 					if goparN >= 9 && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(x)) ||
-						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(p)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(p).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(next), gopar.Elements(z)) ||
-							gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(x)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-						(gopar.Disjoint(gopar.Elements(p), gopar.Elements(z)) ||
-							gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(z).At(0, 1))) {
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(p)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(p).At(0, 1))) && (gopar.Disjoint(gopar.Elements(next), gopar.Elements(z)) ||
+						gopar.Apart(goparN, gopar.Elements(next).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(x)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(p), gopar.Elements(z)) ||
+						gopar.Apart(goparN, gopar.Elements(p).At(0, 1), gopar.Elements(z).At(0, 1))) {
 						goparDone = goparCgSIMD4(goparN, x, p, next, z, 0, alpha, beta)
 					}
 //line cg.go:57

@@ -170,9 +170,8 @@ func (d *Diagonal) MulVec(y, x []float64) {
 			} else {
 				goparDone := 0
 				if goparN >= 14 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(inverse)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(inverse).At(0, 1))) &&
-					(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1))) {
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(inverse).At(0, 1))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 1))) {
 					goparDone = goparMulVecSIMD5(goparN, inverse, x, y, 0)
 				}
 //line operator.go:50

@@ -127,9 +127,8 @@ func (a *CSR) MulVec(y, x []float64) {
 			} else {
 				goparDone := 0
 				if goparN >= 2 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
-					(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 					goparDone = goparMulVecSIMD6(goparN, start, val, x, col, y, 0)
 				}
 //line product.go:17
@@ -466,9 +465,8 @@ func (a *DIA) MulVec(y, x []float64) {
 		} else {
 			goparDone := 0
 			if goparN >= 4 && float64(goparN)*(4+float64(len(offset))*16) >= 600 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, len(offset)))) &&
-				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).All())) {
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, len(offset)))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).All())) {
 				goparDone = goparMulVecSIMD8(goparN, y, offset, val, x, 0, rows)
 			}
 //line product.go:65
@@ -602,9 +600,8 @@ func (a *ELL) MulVec(y, x []float64) {
 		} else {
 			goparDone := 0
 			if goparN >= 4 && float64(goparN)*(4+float64(max(width, 0))*16) >= 600 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, width))) &&
-				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, 1).Plus(rows, width))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 				if Padding == -1 {
 					goparDone = goparMulVecSIMD9(goparN, x, y, col, val, 0, width, rows)
 				}
@@ -750,9 +747,8 @@ func (a *Dense) MulVec(y, x []float64) {
 		} else {
 			goparDone := 0
 			if goparN >= 4 && float64(goparN)*(4+float64(max(cols, 0))*10) >= 600 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, cols).Plus(1, cols))) &&
-				(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, cols))) {
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(0, cols).Plus(1, cols))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, cols))) {
 				goparDone = goparMulVecSIMD10(goparN, y, val, x, 0, cols)
 			}
 //line product.go:114

@@ -672,9 +672,8 @@ func (a *CSR) mulVecDot(y, x []float64) (xy float64) {
 						} else {
 							goparDone := 0
 							if goparN >= 2 && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(val)) ||
-								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
-								(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-									gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(val).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+								gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 								goparDone = goparMulVecDotSIMD15(goparN, start, val, x, col, y, 0)
 							}
 //line vector.go:63

@@ -570,9 +570,8 @@ func sortStably(bin []int, bins int) (position, binStart []int32) {
 			} else {
 				goparDone := 0
 				if goparN >= 4 && float64(goparN)*(5+float64(max(runs, 0))*12) >= 600 && (gopar.Disjoint(gopar.Elements(count), gopar.Elements(binStart)) ||
-					gopar.Apart(goparN, gopar.Elements(count).At(0, 1).Plus(bins, runs), gopar.Elements(binStart).At(1, 1))) &&
-					(gopar.Disjoint(gopar.Elements(binStart), gopar.Elements(count)) ||
-						gopar.Apart(goparN, gopar.Elements(binStart).At(1, 1), gopar.Elements(count).At(0, 1).Plus(bins, runs))) {
+					gopar.Apart(goparN, gopar.Elements(count).At(0, 1).Plus(bins, runs), gopar.Elements(binStart).At(1, 1))) && (gopar.Disjoint(gopar.Elements(binStart), gopar.Elements(count)) ||
+					gopar.Apart(goparN, gopar.Elements(binStart).At(1, 1), gopar.Elements(count).At(0, 1).Plus(bins, runs))) {
 					goparDone = goparSortStablySIMD3(goparN, binStart, count, 0, runs, bins)
 				}
 //line schedule.go:96
@@ -708,6 +707,7 @@ func sortStably(bin []int, bins int) (position, binStart []int32) {
 					goparCall.End()
 				}
 			}
+			_ = rows
 		}
 		//par:parallel
 		{
@@ -824,9 +824,8 @@ func sortStably(bin []int, bins int) (position, binStart []int32) {
 						goparCount := gopar.Count(i, min((run+1)*runLength, n))
 						goparDone := 0
 						if goparCount >= 16 && (gopar.Disjoint(gopar.Elements(position), gopar.Elements(binStart)) ||
-							gopar.Apart(goparCount, gopar.Elements(position).At(run*runLength, 1), gopar.Elements(binStart).All())) &&
-							(gopar.Disjoint(gopar.Elements(position), gopar.Elements(count)) ||
-								gopar.Apart(goparCount, gopar.Elements(position).At(run*runLength, 1), gopar.Elements(count).All())) {
+							gopar.Apart(goparCount, gopar.Elements(position).At(run*runLength, 1), gopar.Elements(binStart).All())) && (gopar.Disjoint(gopar.Elements(position), gopar.Elements(count)) ||
+							gopar.Apart(goparCount, gopar.Elements(position).At(run*runLength, 1), gopar.Elements(count).All())) {
 							goparDone = goparSortStablySIMD6(goparCount, position, bin, binStart, count, i, run, bins)
 						}
 						if goparDone > 0 {
@@ -1078,6 +1077,7 @@ func renumber(t triangle, position []int32) triangle {
 					goparCall.End()
 				}
 			}
+			_ = entries
 		}
 		//par:parallel independent
 		{
@@ -1159,14 +1159,10 @@ func renumber(t triangle, position []int32) triangle {
 								goparCount := gopar.Count(k, t.start[i+1])
 								goparDone := 0
 								if goparTask.Long(goparCount, 16) && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.start)) ||
-									uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.start).At(i+1, 0))) &&
-									(gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.col)) ||
-										uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.col).At(int(t.start[i]), 1))) &&
-									(gopar.Disjoint(gopar.Elements(col), gopar.Elements(position)) ||
-										uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(position).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) &&
-									(uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0) &&
-									(gopar.Disjoint(gopar.Elements(val), gopar.Elements(t.val)) ||
-										uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(val).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.val).At(int(t.start[i]), 1))) {
+									uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.start).At(i+1, 0))) && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.col)) ||
+									uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.col).At(int(t.start[i]), 1))) && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(position)) ||
+									uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(position).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) && (uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0) && (gopar.Disjoint(gopar.Elements(val), gopar.Elements(t.val)) ||
+									uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(val).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.val).At(int(t.start[i]), 1))) {
 									goparDone = goparRenumberSIMD10(goparCount, t.col, position, col, t.val, val, k, shift)
 									goparTask.Vectorised(goparDone)
 								}
@@ -1201,14 +1197,10 @@ func renumber(t triangle, position []int32) triangle {
 						goparCount := gopar.Count(k, t.start[i+1])
 						goparDone := 0
 						if goparCount >= 16 && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.start)) ||
-							uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.start).At(i+1, 0))) &&
-							(gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.col)) ||
-								uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.col).At(int(t.start[i]), 1))) &&
-							(gopar.Disjoint(gopar.Elements(col), gopar.Elements(position)) ||
-								uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(position).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) &&
-							(uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0) &&
-							(gopar.Disjoint(gopar.Elements(val), gopar.Elements(t.val)) ||
-								uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(val).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.val).At(int(t.start[i]), 1))) {
+							uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.start).At(i+1, 0))) && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(t.col)) ||
+							uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.col).At(int(t.start[i]), 1))) && (gopar.Disjoint(gopar.Elements(col), gopar.Elements(position)) ||
+							uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(col).At(int(t.start[i])+int(shift), 1), gopar.Elements(position).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) && (uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0) && (gopar.Disjoint(gopar.Elements(val), gopar.Elements(t.val)) ||
+							uint(i) < uint(len(t.start)) && int(t.start[i])+int(shift)+gopar.Advance(0, 1, 2147483648) >= 0 && gopar.Advance(0, 1, 2147483648)-goparCount-int(t.start[i])-int(shift) >= 0 && gopar.Apart(goparCount, gopar.Elements(val).At(int(t.start[i])+int(shift), 1), gopar.Elements(t.val).At(int(t.start[i]), 1))) {
 							goparDone = goparRenumberSIMD10(goparCount, t.col, position, col, t.val, val, k, shift)
 						}
 						if goparDone > 0 {

@@ -117,9 +117,8 @@ func convolve(out, in, weights []float32, width, height, radius int) {
 						goparCount := gopar.Count(x, width-radius)
 						goparDone := 0
 						if goparCount >= 4 && float64(goparCount)*(10+float64(max(2*radius+1, 0))*(8+float64(max(2*radius+1, 0))*24)) >= 600 && (gopar.Disjoint(gopar.Elements(out), gopar.Elements(weights)) ||
-							gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1))) &&
-							(gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
-								gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(in).At(width*y-radius*width, 1).Plus(1, 2*radius+1).Plus(width, 2*radius+1))) {
+							gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(weights).At(0, 0).Plus(1, 2*radius+1).Plus(side, 2*radius+1))) && (gopar.Disjoint(gopar.Elements(out), gopar.Elements(in)) ||
+							gopar.Apart(goparCount, gopar.Elements(out).At(width*y+radius, 1), gopar.Elements(in).At(width*y-radius*width, 1).Plus(1, 2*radius+1).Plus(width, 2*radius+1))) {
 							goparDone = goparConvolveSIMD1(goparCount, out, weights, in, y, width, x, radius, side)
 						}
 						if goparDone > 0 {

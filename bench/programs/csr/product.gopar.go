@@ -34,7 +34,7 @@ func (a *matrix) multiply(y, x []float64) {
 		} else {
 			goparWork := float64(goparN) * 346
 			var goparCall *gopar.Call
-			if !(a != nil && uint(0) < uint(len(a.start)) && a != nil && uint((goparN-1)+1) < uint(len(a.start)) && gopar.Few(2*goparN+4*(int(a.start[(goparN-1)+1])-int(a.start[0])), 12000)) {
+			if !(a != nil && uint(0) < uint(len(a.start)) && uint((goparN-1)+1) < uint(len(a.start)) && gopar.Few(2*goparN+4*(int(a.start[(goparN-1)+1])-int(a.start[0])), 12000)) {
 				type goparLoop struct{}
 				goparCall = gopar.Start(goparLoop{}, "product.go:17", goparN, goparWork)
 				goparCall.Uneven()
@@ -85,9 +85,8 @@ func (a *matrix) multiply(y, x []float64) {
 				goparDone := 0
 				if goparN >= 2 && (!(a != nil) ||
 					gopar.Disjoint(gopar.Elements(y), gopar.Elements(a.value)) ||
-					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) &&
-					(gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
-						gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(a.value).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967295)))) && (gopar.Disjoint(gopar.Elements(y), gopar.Elements(x)) ||
+					gopar.Apart(goparN, gopar.Elements(y).At(0, 1), gopar.Elements(x).At(gopar.Advance(0, 1, -2147483648), 0).Plus(1, gopar.Advance(0, 1, 4294967296)))) {
 					if a != nil {
 						goparDone = goparMultiplySIMD1(goparN, a.start, a.value, x, a.column, y, 0)
 					}

@@ -106,9 +106,8 @@ func multiply[T float32 | float64](c, a, b []T, m, n, k int) {
 						goparCount := gopar.Count(0, n)
 						goparDone := 0
 						if goparCount >= 4 && float64(goparCount)*(8+float64(max(k, 0))*14) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) &&
-							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k))) {
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(k*i, 0).Plus(1, k))) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, k))) {
 							goparDone = goparMultiplySIMD2(goparCount, c, a, b, i, n, 0, k)
 						}
 //line multiply.go:11

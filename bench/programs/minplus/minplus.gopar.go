@@ -121,9 +121,8 @@ func minPlus(c, a, b []int32, n int) {
 						goparCount := gopar.Count(0, n)
 						goparDone := 0
 						if goparCount >= 4 && float64(goparCount)*(8+float64(max(n, 0))*15) >= 600 && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(a)) ||
-							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) &&
-							(gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
-								gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(a).At(n*i, 0).Plus(1, n))) && (gopar.Disjoint(gopar.Elements(c), gopar.Elements(b)) ||
+							gopar.Apart(goparCount, gopar.Elements(c).At(n*i, 1), gopar.Elements(b).At(0, 1).Plus(n, n))) {
 							goparDone = goparMinPlusSIMD2(goparCount, c, a, b, i, n, 0)
 						}
 //line minplus.go:14

@@ -122,43 +122,29 @@ func accelerate(ax, ay, az, x, y, z, mass []float64) {
 			goparDone := 0
 			if goparN >= 4 && float64(goparN)*(8+float64(len(x))*40) >= 600 && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(x)) ||
 				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(y)) ||
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(z)) ||
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(mass)) ||
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) &&
-				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(ay)) ||
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(ay).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ax), gopar.Elements(az)) ||
-					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(az).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(y)) ||
-					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(z)) ||
-					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(mass)) ||
-					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) &&
-				(gopar.Disjoint(gopar.Elements(ay), gopar.Elements(az)) ||
-					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(az).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(x)) ||
-					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(y)) ||
-					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(z)) ||
-					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
-						gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 1))) &&
-				(gopar.Disjoint(gopar.Elements(az), gopar.Elements(mass)) ||
-					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) {
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(y)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(z)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(mass)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(ay)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(ay).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ax), gopar.Elements(az)) ||
+				gopar.Apart(goparN, gopar.Elements(ax).At(0, 1), gopar.Elements(az).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ay), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ay), gopar.Elements(y)) ||
+				gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ay), gopar.Elements(z)) ||
+				gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(ay), gopar.Elements(mass)) ||
+				gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) && (gopar.Disjoint(gopar.Elements(ay), gopar.Elements(az)) ||
+				gopar.Apart(goparN, gopar.Elements(ay).At(0, 1), gopar.Elements(az).At(0, 1))) && (gopar.Disjoint(gopar.Elements(az), gopar.Elements(x)) ||
+				gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(x).At(0, 1))) && (gopar.Disjoint(gopar.Elements(az), gopar.Elements(y)) ||
+				gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(y).At(0, 1))) && (gopar.Disjoint(gopar.Elements(az), gopar.Elements(z)) ||
+				gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 0).Plus(1, len(x))) &&
+					gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(z).At(0, 1))) && (gopar.Disjoint(gopar.Elements(az), gopar.Elements(mass)) ||
+				gopar.Apart(goparN, gopar.Elements(az).At(0, 1), gopar.Elements(mass).At(0, 0).Plus(1, len(x)))) {
 				goparDone = goparAccelerateSIMD1(goparN, x, y, z, ax, ay, az, mass, 0)
 			}
 //line forces.go:15

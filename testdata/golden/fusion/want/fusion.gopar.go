@@ -122,7 +122,7 @@ func Diffuse(old []float32, r *Rod) (total float32) {
 							goparCall.Watch(gopar.Elements(old).Between(0, goparN-1), old, "old")
 						}
 						if r != nil && goparFusion.Begin(goparCall, false) {
-							goparCannotPanic := false
+							var goparCannotPanic bool
 							if r != nil {
 								goparCannotPanic = gopar.Modest(40, goparN) && goparN <= len((*r).Heat) && goparN <= len(old)
 							}

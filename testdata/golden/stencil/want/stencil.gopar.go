@@ -120,15 +120,13 @@ func Relax(a, b [][]float32) (eps float32) {
 					goparDone := 0
 					if goparCount >= 4 && (!(uint(i) < uint(len(b)) && uint(i-1) < uint(len(a))) ||
 						gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i-1])) ||
-						gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) &&
-						(!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
-							gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
-							gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
-								gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1)) &&
-								gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(1, 1))) &&
-						(!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
-							gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
-							gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
+						gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i-1]).At(1, 1))) && (!(uint(i) < uint(len(b)) && uint(i) < uint(len(a))) ||
+						gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i])) ||
+						gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(0, 1)) &&
+							gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(2, 1)) &&
+							gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i]).At(1, 1))) && (!(uint(i) < uint(len(b)) && uint(i+1) < uint(len(a))) ||
+						gopar.Disjoint(gopar.Elements(b[i]), gopar.Elements(a[i+1])) ||
+						gopar.Apart(goparCount, gopar.Elements(b[i]).At(1, 1), gopar.Elements(a[i+1]).At(1, 1))) {
 						if uint(i) < uint(len(b)) && uint(i-1) < uint(len(a)) && uint(i) < uint(len(a)) && uint(i+1) < uint(len(a)) {
 							goparDone, eps = goparRelaxSIMD1(goparCount, a[i-1], a[i], a[i+1], b[i], j, eps)
 						}
