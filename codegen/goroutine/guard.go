@@ -34,14 +34,28 @@ func (r *renderer) check(c *counting, check *depend.Check) string {
 			options = slices.Insert(options, 0, "!("+s.Condition()+")")
 		}
 	}
-	var pairs []string
+	// go vet objects to a test that is repeated with no call in between.
+	var pairs, tested []string
 	for _, alternatives := range check.Pairs {
 		var spelled []string
 		for _, comparison := range alternatives {
 			if check.A != nil && comparison.First == nil && comparison.Second == nil {
 				return strings.Join(options, " || ")
 			}
-			spelled = append(spelled, r.comparison(s, c, comparison, a, b))
+			tests := r.comparison(s, c, comparison, a, b)
+			if len(alternatives) == 1 && len(tests) > 0 {
+				tests = slices.DeleteFunc(tests, func(test string) bool { return slices.Contains(tested, test) })
+				if len(tests) == 0 {
+					continue
+				}
+				if check.A == nil && comparison.First == nil {
+					tested = append(tested, tests...)
+				}
+			}
+			spelled = append(spelled, allOf(tests...))
+		}
+		if len(spelled) == 0 && len(alternatives) > 0 {
+			continue
 		}
 		if pair := strings.Join(spelled, " || "); strings.Contains(pair, "||") {
 			pairs = append(pairs, "("+pair+")")
@@ -52,7 +66,8 @@ func (r *renderer) check(c *counting, check *depend.Check) string {
 	return strings.Join(append(options, strings.Join(pairs, " &&\n")), " ||\n")
 }
 
-func (r *renderer) comparison(known *spell.Speller, c *counting, comparison depend.Comparison, a, b string) string {
+// comparison spells the tests that must all hold.
+func (r *renderer) comparison(known *spell.Speller, c *counting, comparison depend.Comparison, a, b string) []string {
 	s := known.Fresh()
 	var tests []string
 	for _, p := range comparison.Provided {
@@ -61,7 +76,7 @@ func (r *renderer) comparison(known *spell.Speller, c *counting, comparison depe
 	if a != "" || comparison.First != nil {
 		tests = append(tests, fmt.Sprintf("%s(%s, %s, %s)", r.names.Runtime("Apart"), c.count, r.span(s, a, comparison.First), r.span(s, b, comparison.Second)))
 	}
-	return allOf(append(beyond(s, known), tests...)...)
+	return append(beyond(s, known), tests...)
 }
 
 // beyond returns the conditions of s that known does not have.

@@ -16,7 +16,7 @@ func init() {
 		waveFivePoints, waveNinePointsFlat, waveSevenPoints, waveFlatBox, waveSlanted, waveDownwards, waveTriangle, waveOutputs,
 		waveOddPitch, waveOtherOperand, waveEditDistance, waveOneRow, waveSummedArea, waveBorders, waveBestCell, waveSumBits,
 		waveJumps, waveCancel, wavePanics, wavePanicsAbreast, waveShortRow, waveGoexit, waveNested, waveGeneric, waveAnyGo, waveNotNeeded, waveUnknownDistance, waveBins,
-		waveMakesRows, waveSteered,
+		waveMakesRows, waveSteered, waveSharedConditions,
 	)
 }
 
@@ -181,6 +181,22 @@ func waveOddPitch(n int) any {
 		return m
 	}
 	return []any{sweep(cols - 1), sweep(cols + 5), sweep(cols / 2), sweep(0)}
+}
+
+// Several pairs of accesses need the same room in the pitch, and go vet objects to a guard that says so twice.
+func waveSharedConditions(n int) any {
+	rows, cols := shape(n)
+	sweep := func(pitch int) []int32 {
+		m := ints[int32]((rows + 1) * (cols + 9))
+		//par:parallel across
+		for p := 1; p < rows; p++ { // runs: wavefront seq
+			for q := 1; q < cols-1; q++ {
+				m[p*pitch+q] = m[(p-1)*pitch+q] + m[p*pitch+q-1] - m[p*pitch+q+1]
+			}
+		}
+		return m
+	}
+	return []any{sweep(cols), sweep(cols + 5), sweep(cols / 2)}
 }
 
 func waveOtherOperand(n int) any {
