@@ -80,7 +80,7 @@ func (p *planner) loop(d *annotate.Loop, enclosing []ast.Node) *Loop {
 	l.GotoTarget = l.Label != nil && nest.IsGotoTarget(p.info, l.Function.Body, l.Label)
 	if len(unknowns) > 0 {
 		l.InOrder = &unknowns[0]
-		p.warnInOrder(l.InOrder)
+		p.warnInOrder(l)
 		return l
 	}
 	l.Fused = p.mulAdds(d.Stmt)

@@ -32,8 +32,11 @@ func (p *planner) position(pos token.Pos) string {
 	return fmt.Sprintf("%s:%d:%d", filepath.Base(at.Filename), at.Line, at.Column)
 }
 
-func (p *planner) warnInOrder(why *footprint.Unknown) {
-	fix := `add "independent" to //par:parallel if the iterations cannot affect each other`
+func (p *planner) warnInOrder(l *Loop) {
+	why, fix := l.InOrder, `add "independent" to //par:parallel if the iterations cannot affect each other`
+	if l.Scans != nil {
+		fix = `store to a separate slice, and only where the counter then moves past the element; "independent" is safe only if no two iterations use the same one`
+	}
 	if why.Callee != "" && isName(why.Callee) {
 		fix = fmt.Sprintf(`add "pure(%s)" to //par:parallel if it writes nothing shared and reads nothing that the loop writes, or "independent"`, why.Callee)
 	}
