@@ -3676,13 +3676,14 @@ store:
 	RET
 
 // func goparMultiplySIMD3Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float64AVX2(SB), $736-88
+TEXT ·goparMultiplySIMD3Float64AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSD bits64_0<>+0(SB), Y8
+	MOVQ         $+3360, R8
+	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -3714,24 +3715,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x20, CX
+	SUBQ $0x30, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -3743,26 +3748,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Y9
+	VBROADCASTSD (R9)(DI*8), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VMULPD       (R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y0, Y0
-	VMULPD       32(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y1
-	VMULPD       64(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y2, Y2
-	VMULPD       96(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y3, Y3
-	VMULPD       128(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y4, Y4
-	VMULPD       160(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y5, Y5
-	VMULPD       192(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y6, Y6
-	VMULPD       224(R11)(AX*8), Y9, Y9
-	VADDPD       Y9, Y7, Y7
+	VMULPD       (R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y0, Y0
+	VMULPD       32(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y1, Y1
+	VMULPD       64(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y2, Y2
+	VMULPD       96(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y3, Y3
+	VMULPD       128(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y4, Y4
+	VMULPD       160(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y5, Y5
+	VMULPD       192(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y6, Y6
+	VMULPD       224(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y7, Y7
+	VMULPD       256(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y8, Y8
+	VMULPD       288(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y9, Y9
+	VMULPD       320(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y10, Y10
+	VMULPD       352(R11)(AX*8), Y12, Y12
+	VADDPD       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -3783,7 +3796,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -3803,21 +3816,29 @@ end2:
 	VMOVUPD Y6, 192(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Y7, 224(DX)(AX*8)
-	ADDQ    $0x20, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y8, 256(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y9, 288(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y10, 320(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y11, 352(DX)(AX*8)
+	ADDQ    $0x30, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x10, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -3861,7 +3882,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -3884,7 +3905,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -3922,7 +3943,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -3940,7 +3961,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -3979,7 +4000,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -3998,8 +4019,8 @@ TEXT ·goparMultiplySIMD3Float64AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSD bits64_0<>+0(SB), Z8
+	MOVQ         $+3360, R8
+	VBROADCASTSD bits64_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4031,24 +4052,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4060,26 +4085,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Z9
+	VBROADCASTSD (R9)(DI*8), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VMULPD       (R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z0, Z0
-	VMULPD       64(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z1, Z1
-	VMULPD       128(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z2, Z2
-	VMULPD       192(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z3, Z3
-	VMULPD       256(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z4, Z4
-	VMULPD       320(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z5, Z5
-	VMULPD       384(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z6, Z6
-	VMULPD       448(R11)(AX*8), Z9, Z9
-	VADDPD       Z9, Z7, Z7
+	VMULPD       (R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z0, Z0
+	VMULPD       64(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z1, Z1
+	VMULPD       128(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z2, Z2
+	VMULPD       192(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z3, Z3
+	VMULPD       256(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z4, Z4
+	VMULPD       320(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z5, Z5
+	VMULPD       384(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z6, Z6
+	VMULPD       448(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z7, Z7
+	VMULPD       512(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z8, Z8
+	VMULPD       576(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z9, Z9
+	VMULPD       640(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z10, Z10
+	VMULPD       704(R11)(AX*8), Z13, Z13
+	VADDPD       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4100,7 +4133,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -4120,21 +4153,29 @@ end2:
 	VMOVUPD Z6, 384(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Z7, 448(DX)(AX*8)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z8, 512(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z9, 576(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z10, 640(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z11, 704(DX)(AX*8)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4178,7 +4219,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -4201,7 +4242,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4239,7 +4280,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -4257,7 +4298,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4296,7 +4337,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -4310,13 +4351,14 @@ done:
 	RET
 
 // func goparMultiplySIMD3Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Float32AVX2(SB), $736-88
+TEXT ·goparMultiplySIMD3Float32AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4348,24 +4390,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4377,26 +4423,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VMULPS       (R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(R11)(AX*4), Y9, Y9
-	VADDPS       Y9, Y7, Y7
+	VMULPS       (R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y0, Y0
+	VMULPS       32(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y1, Y1
+	VMULPS       64(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y2, Y2
+	VMULPS       96(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y3, Y3
+	VMULPS       128(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y4, Y4
+	VMULPS       160(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y5, Y5
+	VMULPS       192(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y6, Y6
+	VMULPS       224(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y7, Y7
+	VMULPS       256(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y8, Y8
+	VMULPS       288(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y9, Y9
+	VMULPS       320(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y10, Y10
+	VMULPS       352(R11)(AX*4), Y12, Y12
+	VADDPS       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4417,7 +4471,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -4437,21 +4491,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4495,7 +4557,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -4518,7 +4580,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4556,7 +4618,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -4574,7 +4636,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4613,7 +4675,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -4632,8 +4694,8 @@ TEXT ·goparMultiplySIMD3Float32AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4665,24 +4727,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4694,26 +4760,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VMULPS       (R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(R11)(AX*4), Z9, Z9
-	VADDPS       Z9, Z7, Z7
+	VMULPS       (R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z0, Z0
+	VMULPS       64(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z1, Z1
+	VMULPS       128(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z2, Z2
+	VMULPS       192(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z3, Z3
+	VMULPS       256(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z4, Z4
+	VMULPS       320(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z5, Z5
+	VMULPS       384(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z6, Z6
+	VMULPS       448(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z7, Z7
+	VMULPS       512(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z8, Z8
+	VMULPS       576(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z9, Z9
+	VMULPS       640(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z10, Z10
+	VMULPS       704(R11)(AX*4), Z13, Z13
+	VADDPS       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4734,7 +4808,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -4754,21 +4828,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4812,7 +4894,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -4835,7 +4917,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4873,7 +4955,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -4891,7 +4973,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4930,7 +5012,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -4944,13 +5026,14 @@ done:
 	RET
 
 // func goparMultiplySIMD3Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplySIMD3Int32AVX2(SB), $736-88
+TEXT ·goparMultiplySIMD3Int32AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4982,24 +5065,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5011,26 +5098,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPMULLD      (R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y0, Y0
-	VPMULLD      32(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y1, Y1
-	VPMULLD      64(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y2, Y2
-	VPMULLD      96(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y3, Y3
-	VPMULLD      128(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y4, Y4
-	VPMULLD      160(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y5, Y5
-	VPMULLD      192(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y6, Y6
-	VPMULLD      224(R11)(AX*4), Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPMULLD      (R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMULLD      32(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y1, Y1
+	VPMULLD      64(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMULLD      96(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y3, Y3
+	VPMULLD      128(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y4, Y4
+	VPMULLD      160(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMULLD      192(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMULLD      224(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      256(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y8, Y8
+	VPMULLD      288(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      320(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y10, Y10
+	VPMULLD      352(R11)(AX*4), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -5051,7 +5146,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -5071,21 +5166,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5129,7 +5232,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -5152,7 +5255,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5190,7 +5293,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -5208,7 +5311,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -5247,7 +5350,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -5266,8 +5369,8 @@ TEXT ·goparMultiplySIMD3Int32AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -5299,24 +5402,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5328,26 +5435,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPMULLD      (R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z0, Z0
-	VPMULLD      64(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z1, Z1
-	VPMULLD      128(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z2, Z2
-	VPMULLD      192(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z3, Z3
-	VPMULLD      256(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z4, Z4
-	VPMULLD      320(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z5, Z5
-	VPMULLD      384(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z6, Z6
-	VPMULLD      448(R11)(AX*4), Z9, Z9
-	VPADDD       Z9, Z7, Z7
+	VPMULLD      (R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z0, Z0
+	VPMULLD      64(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z1, Z1
+	VPMULLD      128(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z2, Z2
+	VPMULLD      192(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z3, Z3
+	VPMULLD      256(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z4, Z4
+	VPMULLD      320(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z5, Z5
+	VPMULLD      384(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z6, Z6
+	VPMULLD      448(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z7, Z7
+	VPMULLD      512(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z8, Z8
+	VPMULLD      576(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z9, Z9
+	VPMULLD      640(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z10, Z10
+	VPMULLD      704(R11)(AX*4), Z13, Z13
+	VPADDD       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -5368,7 +5483,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -5388,21 +5503,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5446,7 +5569,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -5469,7 +5592,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5507,7 +5630,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -5525,7 +5648,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -5564,7 +5687,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -7444,13 +7567,14 @@ store:
 	RET
 
 // func goparMultiplyFusedSIMD5Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float64AVX2(SB), $736-88
+TEXT ·goparMultiplyFusedSIMD5Float64AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, R8
-	VBROADCASTSD bits64_0<>+0(SB), Y8
+	MOVQ         $+3971, R8
+	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -7482,24 +7606,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4854, R8
+	MOVQ  $+3971, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x20, CX
+	SUBQ $0x30, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7511,18 +7639,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Y9
+	VBROADCASTSD (R9)(DI*8), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VFMADD231PD  (R11)(AX*8), Y9, Y0
-	VFMADD231PD  32(R11)(AX*8), Y9, Y1
-	VFMADD231PD  64(R11)(AX*8), Y9, Y2
-	VFMADD231PD  96(R11)(AX*8), Y9, Y3
-	VFMADD231PD  128(R11)(AX*8), Y9, Y4
-	VFMADD231PD  160(R11)(AX*8), Y9, Y5
-	VFMADD231PD  192(R11)(AX*8), Y9, Y6
-	VFMADD231PD  224(R11)(AX*8), Y9, Y7
+	VFMADD231PD  (R11)(AX*8), Y12, Y0
+	VFMADD231PD  32(R11)(AX*8), Y12, Y1
+	VFMADD231PD  64(R11)(AX*8), Y12, Y2
+	VFMADD231PD  96(R11)(AX*8), Y12, Y3
+	VFMADD231PD  128(R11)(AX*8), Y12, Y4
+	VFMADD231PD  160(R11)(AX*8), Y12, Y5
+	VFMADD231PD  192(R11)(AX*8), Y12, Y6
+	VFMADD231PD  224(R11)(AX*8), Y12, Y7
+	VFMADD231PD  256(R11)(AX*8), Y12, Y8
+	VFMADD231PD  288(R11)(AX*8), Y12, Y9
+	VFMADD231PD  320(R11)(AX*8), Y12, Y10
+	VFMADD231PD  352(R11)(AX*8), Y12, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -7543,7 +7675,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop2
 
 end2:
@@ -7563,21 +7695,29 @@ end2:
 	VMOVUPD Y6, 192(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Y7, 224(DX)(AX*8)
-	ADDQ    $0x20, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y8, 256(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y9, 288(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y10, 320(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y11, 352(DX)(AX*8)
+	ADDQ    $0x30, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x10, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7617,7 +7757,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop3
 
 end3:
@@ -7640,7 +7780,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7677,7 +7817,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop4
 
 end4:
@@ -7695,7 +7835,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -7733,7 +7873,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop5
 
 end5:
@@ -7752,8 +7892,8 @@ TEXT ·goparMultiplyFusedSIMD5Float64AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, R8
-	VBROADCASTSD bits64_0<>+0(SB), Z8
+	MOVQ         $+3971, R8
+	VBROADCASTSD bits64_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -7785,24 +7925,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4854, R8
+	MOVQ  $+3971, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7814,18 +7958,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Z9
+	VBROADCASTSD (R9)(DI*8), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VFMADD231PD  (R11)(AX*8), Z9, Z0
-	VFMADD231PD  64(R11)(AX*8), Z9, Z1
-	VFMADD231PD  128(R11)(AX*8), Z9, Z2
-	VFMADD231PD  192(R11)(AX*8), Z9, Z3
-	VFMADD231PD  256(R11)(AX*8), Z9, Z4
-	VFMADD231PD  320(R11)(AX*8), Z9, Z5
-	VFMADD231PD  384(R11)(AX*8), Z9, Z6
-	VFMADD231PD  448(R11)(AX*8), Z9, Z7
+	VFMADD231PD  (R11)(AX*8), Z13, Z0
+	VFMADD231PD  64(R11)(AX*8), Z13, Z1
+	VFMADD231PD  128(R11)(AX*8), Z13, Z2
+	VFMADD231PD  192(R11)(AX*8), Z13, Z3
+	VFMADD231PD  256(R11)(AX*8), Z13, Z4
+	VFMADD231PD  320(R11)(AX*8), Z13, Z5
+	VFMADD231PD  384(R11)(AX*8), Z13, Z6
+	VFMADD231PD  448(R11)(AX*8), Z13, Z7
+	VFMADD231PD  512(R11)(AX*8), Z13, Z8
+	VFMADD231PD  576(R11)(AX*8), Z13, Z9
+	VFMADD231PD  640(R11)(AX*8), Z13, Z10
+	VFMADD231PD  704(R11)(AX*8), Z13, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -7846,7 +7994,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop2
 
 end2:
@@ -7866,21 +8014,29 @@ end2:
 	VMOVUPD Z6, 384(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Z7, 448(DX)(AX*8)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z8, 512(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z9, 576(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z10, 640(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z11, 704(DX)(AX*8)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7920,7 +8076,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop3
 
 end3:
@@ -7943,7 +8099,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -7980,7 +8136,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop4
 
 end4:
@@ -7998,7 +8154,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -8036,7 +8192,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop5
 
 end5:
@@ -8050,13 +8206,14 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Float32AVX2(SB), $736-88
+TEXT ·goparMultiplyFusedSIMD5Float32AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3971, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -8088,24 +8245,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4854, R8
+	MOVQ  $+3971, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8117,18 +8278,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VFMADD231PS  (R11)(AX*4), Y9, Y0
-	VFMADD231PS  32(R11)(AX*4), Y9, Y1
-	VFMADD231PS  64(R11)(AX*4), Y9, Y2
-	VFMADD231PS  96(R11)(AX*4), Y9, Y3
-	VFMADD231PS  128(R11)(AX*4), Y9, Y4
-	VFMADD231PS  160(R11)(AX*4), Y9, Y5
-	VFMADD231PS  192(R11)(AX*4), Y9, Y6
-	VFMADD231PS  224(R11)(AX*4), Y9, Y7
+	VFMADD231PS  (R11)(AX*4), Y12, Y0
+	VFMADD231PS  32(R11)(AX*4), Y12, Y1
+	VFMADD231PS  64(R11)(AX*4), Y12, Y2
+	VFMADD231PS  96(R11)(AX*4), Y12, Y3
+	VFMADD231PS  128(R11)(AX*4), Y12, Y4
+	VFMADD231PS  160(R11)(AX*4), Y12, Y5
+	VFMADD231PS  192(R11)(AX*4), Y12, Y6
+	VFMADD231PS  224(R11)(AX*4), Y12, Y7
+	VFMADD231PS  256(R11)(AX*4), Y12, Y8
+	VFMADD231PS  288(R11)(AX*4), Y12, Y9
+	VFMADD231PS  320(R11)(AX*4), Y12, Y10
+	VFMADD231PS  352(R11)(AX*4), Y12, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -8149,7 +8314,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop2
 
 end2:
@@ -8169,21 +8334,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8223,7 +8396,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop3
 
 end3:
@@ -8246,7 +8419,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8283,7 +8456,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop4
 
 end4:
@@ -8301,7 +8474,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -8339,7 +8512,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop5
 
 end5:
@@ -8358,8 +8531,8 @@ TEXT ·goparMultiplyFusedSIMD5Float32AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4854, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3971, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -8391,24 +8564,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4854, R8
+	MOVQ  $+3971, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8420,18 +8597,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VFMADD231PS  (R11)(AX*4), Z9, Z0
-	VFMADD231PS  64(R11)(AX*4), Z9, Z1
-	VFMADD231PS  128(R11)(AX*4), Z9, Z2
-	VFMADD231PS  192(R11)(AX*4), Z9, Z3
-	VFMADD231PS  256(R11)(AX*4), Z9, Z4
-	VFMADD231PS  320(R11)(AX*4), Z9, Z5
-	VFMADD231PS  384(R11)(AX*4), Z9, Z6
-	VFMADD231PS  448(R11)(AX*4), Z9, Z7
+	VFMADD231PS  (R11)(AX*4), Z13, Z0
+	VFMADD231PS  64(R11)(AX*4), Z13, Z1
+	VFMADD231PS  128(R11)(AX*4), Z13, Z2
+	VFMADD231PS  192(R11)(AX*4), Z13, Z3
+	VFMADD231PS  256(R11)(AX*4), Z13, Z4
+	VFMADD231PS  320(R11)(AX*4), Z13, Z5
+	VFMADD231PS  384(R11)(AX*4), Z13, Z6
+	VFMADD231PS  448(R11)(AX*4), Z13, Z7
+	VFMADD231PS  512(R11)(AX*4), Z13, Z8
+	VFMADD231PS  576(R11)(AX*4), Z13, Z9
+	VFMADD231PS  640(R11)(AX*4), Z13, Z10
+	VFMADD231PS  704(R11)(AX*4), Z13, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -8452,7 +8633,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop2
 
 end2:
@@ -8472,21 +8653,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8526,7 +8715,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop3
 
 end3:
@@ -8549,7 +8738,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8586,7 +8775,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop4
 
 end4:
@@ -8604,7 +8793,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -8642,7 +8831,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4854, R8
+	MOVQ         $+3971, R8
 	JMP          loop5
 
 end5:
@@ -8656,13 +8845,14 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD5Int32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMultiplyFusedSIMD5Int32AVX2(SB), $736-88
+TEXT ·goparMultiplyFusedSIMD5Int32AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -8694,24 +8884,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8723,26 +8917,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPMULLD      (R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y0, Y0
-	VPMULLD      32(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y1, Y1
-	VPMULLD      64(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y2, Y2
-	VPMULLD      96(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y3, Y3
-	VPMULLD      128(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y4, Y4
-	VPMULLD      160(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y5, Y5
-	VPMULLD      192(R11)(AX*4), Y9, Y10
-	VPADDD       Y10, Y6, Y6
-	VPMULLD      224(R11)(AX*4), Y9, Y9
-	VPADDD       Y9, Y7, Y7
+	VPMULLD      (R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMULLD      32(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y1, Y1
+	VPMULLD      64(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMULLD      96(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y3, Y3
+	VPMULLD      128(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y4, Y4
+	VPMULLD      160(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMULLD      192(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMULLD      224(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      256(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y8, Y8
+	VPMULLD      288(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      320(R11)(AX*4), Y12, Y13
+	VPADDD       Y13, Y10, Y10
+	VPMULLD      352(R11)(AX*4), Y12, Y12
+	VPADDD       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -8763,7 +8965,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -8783,21 +8985,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8841,7 +9051,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -8864,7 +9074,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -8902,7 +9112,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -8920,7 +9130,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -8959,7 +9169,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -8978,8 +9188,8 @@ TEXT ·goparMultiplyFusedSIMD5Int32AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -9011,24 +9221,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -9040,26 +9254,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPMULLD      (R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z0, Z0
-	VPMULLD      64(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z1, Z1
-	VPMULLD      128(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z2, Z2
-	VPMULLD      192(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z3, Z3
-	VPMULLD      256(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z4, Z4
-	VPMULLD      320(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z5, Z5
-	VPMULLD      384(R11)(AX*4), Z9, Z10
-	VPADDD       Z10, Z6, Z6
-	VPMULLD      448(R11)(AX*4), Z9, Z9
-	VPADDD       Z9, Z7, Z7
+	VPMULLD      (R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z0, Z0
+	VPMULLD      64(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z1, Z1
+	VPMULLD      128(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z2, Z2
+	VPMULLD      192(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z3, Z3
+	VPMULLD      256(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z4, Z4
+	VPMULLD      320(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z5, Z5
+	VPMULLD      384(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z6, Z6
+	VPMULLD      448(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z7, Z7
+	VPMULLD      512(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z8, Z8
+	VPMULLD      576(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z9, Z9
+	VPMULLD      640(R11)(AX*4), Z13, Z14
+	VPADDD       Z14, Z10, Z10
+	VPMULLD      704(R11)(AX*4), Z13, Z13
+	VPADDD       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -9080,7 +9302,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -9100,21 +9322,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -9158,7 +9388,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -9181,7 +9411,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -9219,7 +9449,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -9237,7 +9467,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -9276,7 +9506,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:

@@ -183,13 +183,14 @@ TEXT restoreAVX512<>(SB), NOSPLIT, $0-0
 	RET
 
 // func goparConvolveSIMD1AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int, x6 int, x7 int) int
-TEXT ·goparConvolveSIMD1AVX2(SB), $832-112
+TEXT ·goparConvolveSIMD1AVX2(SB), $864-112
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+3542, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+2912, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         x0+40(FP), R9
 	CMPQ         R9, x1+48(FP)
 	JGT          end1
@@ -235,7 +236,7 @@ loop2:
 	CALL restoreAVX2<>+0(SB)
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop2
 
 end2:
@@ -251,33 +252,37 @@ end2:
 	CALL restoreAVX2<>+0(SB)
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 672(SI)
+	MOVQ    DI, 704(SI)
 	MOVQ    p2+32(FP), DI
 	MOVQ    x6+88(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 680(SI)
+	MOVQ    DI, 712(SI)
 	CMPQ    R9, x1+48(FP)
 	JGT     end3
 
@@ -287,37 +292,45 @@ loop3:
 	ADDQ  x1+48(FP), R13
 	MOVQ  R13, R12
 	IMULQ x2+56(FP), R12
-	MOVQ  672(SI), R13
+	MOVQ  704(SI), R13
 	LEAQ  (R13)(R12*4), R10
 	MOVQ  x4+72(FP), R13
 	ADDQ  R9, R13
-	MOVQ  R13, 688(SI)
+	MOVQ  R13, 720(SI)
 	IMULQ x5+80(FP), R13
-	MOVQ  R13, 688(SI)
-	MOVQ  680(SI), R14
+	MOVQ  R13, 720(SI)
+	MOVQ  712(SI), R14
 	LEAQ  (R14)(R13*4), R11
 	CMPQ  DI, x1+48(FP)
 	JGT   end4
 
 loop4:
-	VBROADCASTSS (R10)(DI*4), Y9
+	VBROADCASTSS (R10)(DI*4), Y12
 	LEAQ         (R11)(DI*4), R13
-	VMULPS       (R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(R13)(AX*4), Y9, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(R13)(AX*4), Y9, Y9
-	VADDPS       Y9, Y7, Y7
+	VMULPS       (R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y0, Y0
+	VMULPS       32(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y1, Y1
+	VMULPS       64(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y2, Y2
+	VMULPS       96(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y3, Y3
+	VMULPS       128(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y4, Y4
+	VMULPS       160(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y5, Y5
+	VMULPS       192(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y6, Y6
+	VMULPS       224(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y7, Y7
+	VMULPS       256(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y8, Y8
+	VMULPS       288(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y9, Y9
+	VMULPS       320(R13)(AX*4), Y12, Y13
+	VADDPS       Y13, Y10, Y10
+	VMULPS       352(R13)(AX*4), Y12, Y12
+	VADDPS       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x1+48(FP)
 	JGT          end4
@@ -333,19 +346,19 @@ loop4:
 	MOVQ         p1+24(FP), R13
 	MOVQ         x1+48(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 672(SI)
+	MOVQ         R13, 704(SI)
 	MOVQ         p2+32(FP), R13
 	MOVQ         x6+88(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 680(SI)
-	MOVQ         672(SI), R13
+	MOVQ         R13, 712(SI)
+	MOVQ         704(SI), R13
 	LEAQ         (R13)(R12*4), R13
 	MOVQ         R13, R10
-	MOVQ         680(SI), R13
-	MOVQ         688(SI), R14
+	MOVQ         712(SI), R13
+	MOVQ         720(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop4
 
 end4:
@@ -364,12 +377,12 @@ end4:
 	MOVQ p1+24(FP), DI
 	MOVQ x1+48(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 672(SI)
+	MOVQ DI, 704(SI)
 	MOVQ p2+32(FP), DI
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 680(SI)
-	MOVQ $+3542, R8
+	MOVQ DI, 712(SI)
+	MOVQ $+2912, R8
 	JMP  loop3
 
 end3:
@@ -389,30 +402,38 @@ end3:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 696(SI)
+	MOVQ    DI, 728(SI)
 	MOVQ    p2+32(FP), DI
 	MOVQ    x6+88(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 704(SI)
+	MOVQ    DI, 736(SI)
 	CMPQ    R9, x1+48(FP)
 	JGT     end5
 
@@ -422,14 +443,14 @@ loop5:
 	ADDQ  x1+48(FP), R13
 	MOVQ  R13, R12
 	IMULQ x2+56(FP), R12
-	MOVQ  696(SI), R13
+	MOVQ  728(SI), R13
 	LEAQ  (R13)(R12*4), R10
 	MOVQ  x4+72(FP), R13
 	ADDQ  R9, R13
-	MOVQ  R13, 712(SI)
+	MOVQ  R13, 744(SI)
 	IMULQ x5+80(FP), R13
-	MOVQ  R13, 712(SI)
-	MOVQ  704(SI), R14
+	MOVQ  R13, 744(SI)
+	MOVQ  736(SI), R14
 	LEAQ  (R14)(R13*4), R11
 	CMPQ  DI, x1+48(FP)
 	JGT   end6
@@ -460,19 +481,19 @@ loop6:
 	MOVQ         p1+24(FP), R13
 	MOVQ         x1+48(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 696(SI)
+	MOVQ         R13, 728(SI)
 	MOVQ         p2+32(FP), R13
 	MOVQ         x6+88(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 704(SI)
-	MOVQ         696(SI), R13
+	MOVQ         R13, 736(SI)
+	MOVQ         728(SI), R13
 	LEAQ         (R13)(R12*4), R13
 	MOVQ         R13, R10
-	MOVQ         704(SI), R13
-	MOVQ         712(SI), R14
+	MOVQ         736(SI), R13
+	MOVQ         744(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop6
 
 end6:
@@ -491,12 +512,12 @@ end6:
 	MOVQ p1+24(FP), DI
 	MOVQ x1+48(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 696(SI)
+	MOVQ DI, 728(SI)
 	MOVQ p2+32(FP), DI
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 704(SI)
-	MOVQ $+3542, R8
+	MOVQ DI, 736(SI)
+	MOVQ $+2912, R8
 	JMP  loop5
 
 end5:
@@ -519,16 +540,16 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 720(SI)
+	MOVQ    DI, 752(SI)
 	MOVQ    p2+32(FP), DI
 	MOVQ    x6+88(FP), R10
 	LEAQ    (DI)(R10*4), DI
-	MOVQ    DI, 728(SI)
+	MOVQ    DI, 760(SI)
 	CMPQ    R9, x1+48(FP)
 	JGT     end7
 
@@ -538,14 +559,14 @@ loop7:
 	ADDQ  x1+48(FP), R13
 	MOVQ  R13, R12
 	IMULQ x2+56(FP), R12
-	MOVQ  720(SI), R13
+	MOVQ  752(SI), R13
 	LEAQ  (R13)(R12*4), R10
 	MOVQ  x4+72(FP), R13
 	ADDQ  R9, R13
-	MOVQ  R13, 736(SI)
+	MOVQ  R13, 768(SI)
 	IMULQ x5+80(FP), R13
-	MOVQ  R13, 736(SI)
-	MOVQ  728(SI), R14
+	MOVQ  R13, 768(SI)
+	MOVQ  760(SI), R14
 	LEAQ  (R14)(R13*4), R11
 	CMPQ  DI, x1+48(FP)
 	JGT   end8
@@ -570,19 +591,19 @@ loop8:
 	MOVQ         p1+24(FP), R13
 	MOVQ         x1+48(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 720(SI)
+	MOVQ         R13, 752(SI)
 	MOVQ         p2+32(FP), R13
 	MOVQ         x6+88(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 728(SI)
-	MOVQ         720(SI), R13
+	MOVQ         R13, 760(SI)
+	MOVQ         752(SI), R13
 	LEAQ         (R13)(R12*4), R13
 	MOVQ         R13, R10
-	MOVQ         728(SI), R13
-	MOVQ         736(SI), R14
+	MOVQ         760(SI), R13
+	MOVQ         768(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop8
 
 end8:
@@ -601,12 +622,12 @@ end8:
 	MOVQ p1+24(FP), DI
 	MOVQ x1+48(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 720(SI)
+	MOVQ DI, 752(SI)
 	MOVQ p2+32(FP), DI
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 728(SI)
-	MOVQ $+3542, R8
+	MOVQ DI, 760(SI)
+	MOVQ $+2912, R8
 	JMP  loop7
 
 end7:
@@ -624,16 +645,16 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         x0+40(FP), R9
 	MOVQ         p1+24(FP), DI
 	MOVQ         x1+48(FP), R10
 	LEAQ         (DI)(R10*4), DI
-	MOVQ         DI, 744(SI)
+	MOVQ         DI, 776(SI)
 	MOVQ         p2+32(FP), DI
 	MOVQ         x6+88(FP), R10
 	LEAQ         (DI)(R10*4), DI
-	MOVQ         DI, 752(SI)
+	MOVQ         DI, 784(SI)
 	CMPQ         R9, x1+48(FP)
 	JGT          end9
 
@@ -643,14 +664,14 @@ loop9:
 	ADDQ  x1+48(FP), R13
 	MOVQ  R13, R12
 	IMULQ x2+56(FP), R12
-	MOVQ  744(SI), R13
+	MOVQ  776(SI), R13
 	LEAQ  (R13)(R12*4), R10
 	MOVQ  x4+72(FP), R13
 	ADDQ  R9, R13
-	MOVQ  R13, 760(SI)
+	MOVQ  R13, 792(SI)
 	IMULQ x5+80(FP), R13
-	MOVQ  R13, 760(SI)
-	MOVQ  752(SI), R14
+	MOVQ  R13, 792(SI)
+	MOVQ  784(SI), R14
 	LEAQ  (R14)(R13*4), R11
 	CMPQ  DI, x1+48(FP)
 	JGT   end10
@@ -676,19 +697,19 @@ loop10:
 	MOVQ         p1+24(FP), R13
 	MOVQ         x1+48(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 744(SI)
+	MOVQ         R13, 776(SI)
 	MOVQ         p2+32(FP), R13
 	MOVQ         x6+88(FP), R14
 	LEAQ         (R13)(R14*4), R13
-	MOVQ         R13, 752(SI)
-	MOVQ         744(SI), R13
+	MOVQ         R13, 784(SI)
+	MOVQ         776(SI), R13
 	LEAQ         (R13)(R12*4), R13
 	MOVQ         R13, R10
-	MOVQ         752(SI), R13
-	MOVQ         760(SI), R14
+	MOVQ         784(SI), R13
+	MOVQ         792(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop10
 
 end10:
@@ -707,12 +728,12 @@ end10:
 	MOVQ p1+24(FP), DI
 	MOVQ x1+48(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 744(SI)
+	MOVQ DI, 776(SI)
 	MOVQ p2+32(FP), DI
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
-	MOVQ DI, 752(SI)
-	MOVQ $+3542, R8
+	MOVQ DI, 784(SI)
+	MOVQ $+2912, R8
 	JMP  loop9
 
 end9:
@@ -731,8 +752,8 @@ TEXT ·goparConvolveSIMD1AVX512(SB), $2368-112
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+3542, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+2912, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         x0+40(FP), R9
 	CMPQ         R9, x1+48(FP)
 	JGT          end1
@@ -778,7 +799,7 @@ loop2:
 	CALL restoreAVX512<>+0(SB)
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop2
 
 end2:
@@ -794,24 +815,28 @@ end2:
 	CALL restoreAVX512<>+0(SB)
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
@@ -843,24 +868,32 @@ loop3:
 	JGT   end4
 
 loop4:
-	VBROADCASTSS (R10)(DI*4), Z9
+	VBROADCASTSS (R10)(DI*4), Z13
 	LEAQ         (R11)(DI*4), R13
-	VMULPS       (R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(R13)(AX*4), Z9, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(R13)(AX*4), Z9, Z9
-	VADDPS       Z9, Z7, Z7
+	VMULPS       (R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z0, Z0
+	VMULPS       64(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z1, Z1
+	VMULPS       128(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z2, Z2
+	VMULPS       192(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z3, Z3
+	VMULPS       256(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z4, Z4
+	VMULPS       320(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z5, Z5
+	VMULPS       384(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z6, Z6
+	VMULPS       448(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z7, Z7
+	VMULPS       512(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z8, Z8
+	VMULPS       576(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z9, Z9
+	VMULPS       640(R13)(AX*4), Z13, Z14
+	VADDPS       Z14, Z10, Z10
+	VMULPS       704(R13)(AX*4), Z13, Z13
+	VADDPS       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x1+48(FP)
 	JGT          end4
@@ -888,7 +921,7 @@ loop4:
 	MOVQ         2224(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop4
 
 end4:
@@ -912,7 +945,7 @@ end4:
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
 	MOVQ DI, 2216(SI)
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop3
 
 end3:
@@ -932,21 +965,29 @@ end3:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
@@ -1015,7 +1056,7 @@ loop6:
 	MOVQ         2248(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop6
 
 end6:
@@ -1039,7 +1080,7 @@ end6:
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
 	MOVQ DI, 2240(SI)
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop5
 
 end5:
@@ -1062,7 +1103,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    x0+40(FP), R9
 	MOVQ    p1+24(FP), DI
 	MOVQ    x1+48(FP), R10
@@ -1125,7 +1166,7 @@ loop8:
 	MOVQ         2272(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop8
 
 end8:
@@ -1149,7 +1190,7 @@ end8:
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
 	MOVQ DI, 2264(SI)
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop7
 
 end7:
@@ -1167,7 +1208,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         x0+40(FP), R9
 	MOVQ         p1+24(FP), DI
 	MOVQ         x1+48(FP), R10
@@ -1231,7 +1272,7 @@ loop10:
 	MOVQ         2296(SI), R14
 	LEAQ         (R13)(R14*4), R13
 	MOVQ         R13, R11
-	MOVQ         $+3542, R8
+	MOVQ         $+2912, R8
 	JMP          loop10
 
 end10:
@@ -1255,7 +1296,7 @@ end10:
 	MOVQ x6+88(FP), R10
 	LEAQ (DI)(R10*4), DI
 	MOVQ DI, 2288(SI)
-	MOVQ $+3542, R8
+	MOVQ $+2912, R8
 	JMP  loop9
 
 end9:

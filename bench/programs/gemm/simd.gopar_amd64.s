@@ -1667,13 +1667,14 @@ store:
 	RET
 
 // func goparMultiplySIMD2Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMultiplySIMD2Float64AVX2(SB), $736-96
+TEXT ·goparMultiplySIMD2Float64AVX2(SB), $768-96
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4161, R8
-	VBROADCASTSD bits64_0<>+0(SB), Y8
+	MOVQ         $+3318, R8
+	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -1705,24 +1706,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4161, R8
+	MOVQ  $+3318, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x20, CX
+	SUBQ $0x30, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1734,26 +1739,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Y9
+	VBROADCASTSD (R9)(DI*8), Y12
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VMULPD       (R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y0, Y0
-	VMULPD       32(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y1
-	VMULPD       64(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y2, Y2
-	VMULPD       96(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y3, Y3
-	VMULPD       128(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y4, Y4
-	VMULPD       160(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y5, Y5
-	VMULPD       192(R11)(AX*8), Y9, Y10
-	VADDPD       Y10, Y6, Y6
-	VMULPD       224(R11)(AX*8), Y9, Y9
-	VADDPD       Y9, Y7, Y7
+	VMULPD       (R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y0, Y0
+	VMULPD       32(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y1, Y1
+	VMULPD       64(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y2, Y2
+	VMULPD       96(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y3, Y3
+	VMULPD       128(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y4, Y4
+	VMULPD       160(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y5, Y5
+	VMULPD       192(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y6, Y6
+	VMULPD       224(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y7, Y7
+	VMULPD       256(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y8, Y8
+	VMULPD       288(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y9, Y9
+	VMULPD       320(R11)(AX*8), Y12, Y13
+	VADDPD       Y13, Y10, Y10
+	VMULPD       352(R11)(AX*8), Y12, Y12
+	VADDPD       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -1774,7 +1787,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop2
 
 end2:
@@ -1794,21 +1807,29 @@ end2:
 	VMOVUPD Y6, 192(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Y7, 224(DX)(AX*8)
-	ADDQ    $0x20, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y8, 256(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y9, 288(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y10, 320(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y11, 352(DX)(AX*8)
+	ADDQ    $0x30, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x10, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1852,7 +1873,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop3
 
 end3:
@@ -1875,7 +1896,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1913,7 +1934,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop4
 
 end4:
@@ -1931,7 +1952,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -1970,7 +1991,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop5
 
 end5:
@@ -1989,8 +2010,8 @@ TEXT ·goparMultiplySIMD2Float64AVX512(SB), $2272-96
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4161, R8
-	VBROADCASTSD bits64_0<>+0(SB), Z8
+	MOVQ         $+3318, R8
+	VBROADCASTSD bits64_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -2022,24 +2043,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4161, R8
+	MOVQ  $+3318, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2051,26 +2076,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Z9
+	VBROADCASTSD (R9)(DI*8), Z13
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VMULPD       (R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z0, Z0
-	VMULPD       64(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z1, Z1
-	VMULPD       128(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z2, Z2
-	VMULPD       192(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z3, Z3
-	VMULPD       256(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z4, Z4
-	VMULPD       320(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z5, Z5
-	VMULPD       384(R11)(AX*8), Z9, Z10
-	VADDPD       Z10, Z6, Z6
-	VMULPD       448(R11)(AX*8), Z9, Z9
-	VADDPD       Z9, Z7, Z7
+	VMULPD       (R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z0, Z0
+	VMULPD       64(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z1, Z1
+	VMULPD       128(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z2, Z2
+	VMULPD       192(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z3, Z3
+	VMULPD       256(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z4, Z4
+	VMULPD       320(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z5, Z5
+	VMULPD       384(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z6, Z6
+	VMULPD       448(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z7, Z7
+	VMULPD       512(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z8, Z8
+	VMULPD       576(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z9, Z9
+	VMULPD       640(R11)(AX*8), Z13, Z14
+	VADDPD       Z14, Z10, Z10
+	VMULPD       704(R11)(AX*8), Z13, Z13
+	VADDPD       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -2091,7 +2124,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop2
 
 end2:
@@ -2111,21 +2144,29 @@ end2:
 	VMOVUPD Z6, 384(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Z7, 448(DX)(AX*8)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z8, 512(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z9, 576(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z10, 640(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z11, 704(DX)(AX*8)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2169,7 +2210,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop3
 
 end3:
@@ -2192,7 +2233,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2230,7 +2271,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop4
 
 end4:
@@ -2248,7 +2289,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -2287,7 +2328,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop5
 
 end5:
@@ -2301,13 +2342,14 @@ done:
 	RET
 
 // func goparMultiplySIMD2Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMultiplySIMD2Float32AVX2(SB), $736-96
+TEXT ·goparMultiplySIMD2Float32AVX2(SB), $768-96
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4161, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3318, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -2339,24 +2381,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4161, R8
+	MOVQ  $+3318, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2368,26 +2414,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VMULPS       (R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(R11)(AX*4), Y9, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(R11)(AX*4), Y9, Y9
-	VADDPS       Y9, Y7, Y7
+	VMULPS       (R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y0, Y0
+	VMULPS       32(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y1, Y1
+	VMULPS       64(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y2, Y2
+	VMULPS       96(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y3, Y3
+	VMULPS       128(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y4, Y4
+	VMULPS       160(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y5, Y5
+	VMULPS       192(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y6, Y6
+	VMULPS       224(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y7, Y7
+	VMULPS       256(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y8, Y8
+	VMULPS       288(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y9, Y9
+	VMULPS       320(R11)(AX*4), Y12, Y13
+	VADDPS       Y13, Y10, Y10
+	VMULPS       352(R11)(AX*4), Y12, Y12
+	VADDPS       Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -2408,7 +2462,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop2
 
 end2:
@@ -2428,21 +2482,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2486,7 +2548,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop3
 
 end3:
@@ -2509,7 +2571,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2547,7 +2609,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop4
 
 end4:
@@ -2565,7 +2627,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -2604,7 +2666,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop5
 
 end5:
@@ -2623,8 +2685,8 @@ TEXT ·goparMultiplySIMD2Float32AVX512(SB), $2272-96
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4161, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3318, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -2656,24 +2718,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4161, R8
+	MOVQ  $+3318, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2685,26 +2751,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VMULPS       (R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(R11)(AX*4), Z9, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(R11)(AX*4), Z9, Z9
-	VADDPS       Z9, Z7, Z7
+	VMULPS       (R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z0, Z0
+	VMULPS       64(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z1, Z1
+	VMULPS       128(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z2, Z2
+	VMULPS       192(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z3, Z3
+	VMULPS       256(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z4, Z4
+	VMULPS       320(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z5, Z5
+	VMULPS       384(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z6, Z6
+	VMULPS       448(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z7, Z7
+	VMULPS       512(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z8, Z8
+	VMULPS       576(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z9, Z9
+	VMULPS       640(R11)(AX*4), Z13, Z14
+	VADDPS       Z14, Z10, Z10
+	VMULPS       704(R11)(AX*4), Z13, Z13
+	VADDPS       Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -2725,7 +2799,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop2
 
 end2:
@@ -2745,21 +2819,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2803,7 +2885,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop3
 
 end3:
@@ -2826,7 +2908,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -2864,7 +2946,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop4
 
 end4:
@@ -2882,7 +2964,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -2921,7 +3003,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4161, R8
+	MOVQ         $+3318, R8
 	JMP          loop5
 
 end5:
@@ -4059,13 +4141,14 @@ store:
 	RET
 
 // func goparMultiplyFusedSIMD4Float64AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMultiplyFusedSIMD4Float64AVX2(SB), $736-96
+TEXT ·goparMultiplyFusedSIMD4Float64AVX2(SB), $768-96
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4766, R8
-	VBROADCASTSD bits64_0<>+0(SB), Y8
+	MOVQ         $+3912, R8
+	VBROADCASTSD bits64_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4097,24 +4180,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4766, R8
+	MOVQ  $+3912, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x20, CX
+	SUBQ $0x30, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4126,18 +4213,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Y9
+	VBROADCASTSD (R9)(DI*8), Y12
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VFMADD231PD  (R11)(AX*8), Y9, Y0
-	VFMADD231PD  32(R11)(AX*8), Y9, Y1
-	VFMADD231PD  64(R11)(AX*8), Y9, Y2
-	VFMADD231PD  96(R11)(AX*8), Y9, Y3
-	VFMADD231PD  128(R11)(AX*8), Y9, Y4
-	VFMADD231PD  160(R11)(AX*8), Y9, Y5
-	VFMADD231PD  192(R11)(AX*8), Y9, Y6
-	VFMADD231PD  224(R11)(AX*8), Y9, Y7
+	VFMADD231PD  (R11)(AX*8), Y12, Y0
+	VFMADD231PD  32(R11)(AX*8), Y12, Y1
+	VFMADD231PD  64(R11)(AX*8), Y12, Y2
+	VFMADD231PD  96(R11)(AX*8), Y12, Y3
+	VFMADD231PD  128(R11)(AX*8), Y12, Y4
+	VFMADD231PD  160(R11)(AX*8), Y12, Y5
+	VFMADD231PD  192(R11)(AX*8), Y12, Y6
+	VFMADD231PD  224(R11)(AX*8), Y12, Y7
+	VFMADD231PD  256(R11)(AX*8), Y12, Y8
+	VFMADD231PD  288(R11)(AX*8), Y12, Y9
+	VFMADD231PD  320(R11)(AX*8), Y12, Y10
+	VFMADD231PD  352(R11)(AX*8), Y12, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4158,7 +4249,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop2
 
 end2:
@@ -4178,21 +4269,29 @@ end2:
 	VMOVUPD Y6, 192(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Y7, 224(DX)(AX*8)
-	ADDQ    $0x20, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y8, 256(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y9, 288(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y10, 320(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Y11, 352(DX)(AX*8)
+	ADDQ    $0x30, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x10, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4232,7 +4331,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop3
 
 end3:
@@ -4255,7 +4354,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4292,7 +4391,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop4
 
 end4:
@@ -4310,7 +4409,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4348,7 +4447,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop5
 
 end5:
@@ -4367,8 +4466,8 @@ TEXT ·goparMultiplyFusedSIMD4Float64AVX512(SB), $2272-96
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4766, R8
-	VBROADCASTSD bits64_0<>+0(SB), Z8
+	MOVQ         $+3912, R8
+	VBROADCASTSD bits64_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4400,24 +4499,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4766, R8
+	MOVQ  $+3912, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4429,18 +4532,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSD (R9)(DI*8), Z9
+	VBROADCASTSD (R9)(DI*8), Z13
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*8), R11
-	VFMADD231PD  (R11)(AX*8), Z9, Z0
-	VFMADD231PD  64(R11)(AX*8), Z9, Z1
-	VFMADD231PD  128(R11)(AX*8), Z9, Z2
-	VFMADD231PD  192(R11)(AX*8), Z9, Z3
-	VFMADD231PD  256(R11)(AX*8), Z9, Z4
-	VFMADD231PD  320(R11)(AX*8), Z9, Z5
-	VFMADD231PD  384(R11)(AX*8), Z9, Z6
-	VFMADD231PD  448(R11)(AX*8), Z9, Z7
+	VFMADD231PD  (R11)(AX*8), Z13, Z0
+	VFMADD231PD  64(R11)(AX*8), Z13, Z1
+	VFMADD231PD  128(R11)(AX*8), Z13, Z2
+	VFMADD231PD  192(R11)(AX*8), Z13, Z3
+	VFMADD231PD  256(R11)(AX*8), Z13, Z4
+	VFMADD231PD  320(R11)(AX*8), Z13, Z5
+	VFMADD231PD  384(R11)(AX*8), Z13, Z6
+	VFMADD231PD  448(R11)(AX*8), Z13, Z7
+	VFMADD231PD  512(R11)(AX*8), Z13, Z8
+	VFMADD231PD  576(R11)(AX*8), Z13, Z9
+	VFMADD231PD  640(R11)(AX*8), Z13, Z10
+	VFMADD231PD  704(R11)(AX*8), Z13, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4461,7 +4568,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop2
 
 end2:
@@ -4481,21 +4588,29 @@ end2:
 	VMOVUPD Z6, 384(DX)(AX*8)
 	MOVQ    p0+16(FP), DX
 	VMOVUPD Z7, 448(DX)(AX*8)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z8, 512(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z9, 576(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z10, 640(DX)(AX*8)
+	MOVQ    p0+16(FP), DX
+	VMOVUPD Z11, 704(DX)(AX*8)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4535,7 +4650,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop3
 
 end3:
@@ -4558,7 +4673,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4595,7 +4710,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop4
 
 end4:
@@ -4613,7 +4728,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
 	VPCMPQ       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4651,7 +4766,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*8), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop5
 
 end5:
@@ -4665,13 +4780,14 @@ done:
 	RET
 
 // func goparMultiplyFusedSIMD4Float32AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int, x5 int) int
-TEXT ·goparMultiplyFusedSIMD4Float32AVX2(SB), $736-96
+TEXT ·goparMultiplyFusedSIMD4Float32AVX2(SB), $768-96
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4766, R8
-	VBROADCASTSS bits32_0<>+0(SB), Y8
+	MOVQ         $+3912, R8
+	VBROADCASTSS bits32_0<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -4703,24 +4819,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4766, R8
+	MOVQ  $+3912, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4732,18 +4852,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VFMADD231PS  (R11)(AX*4), Y9, Y0
-	VFMADD231PS  32(R11)(AX*4), Y9, Y1
-	VFMADD231PS  64(R11)(AX*4), Y9, Y2
-	VFMADD231PS  96(R11)(AX*4), Y9, Y3
-	VFMADD231PS  128(R11)(AX*4), Y9, Y4
-	VFMADD231PS  160(R11)(AX*4), Y9, Y5
-	VFMADD231PS  192(R11)(AX*4), Y9, Y6
-	VFMADD231PS  224(R11)(AX*4), Y9, Y7
+	VFMADD231PS  (R11)(AX*4), Y12, Y0
+	VFMADD231PS  32(R11)(AX*4), Y12, Y1
+	VFMADD231PS  64(R11)(AX*4), Y12, Y2
+	VFMADD231PS  96(R11)(AX*4), Y12, Y3
+	VFMADD231PS  128(R11)(AX*4), Y12, Y4
+	VFMADD231PS  160(R11)(AX*4), Y12, Y5
+	VFMADD231PS  192(R11)(AX*4), Y12, Y6
+	VFMADD231PS  224(R11)(AX*4), Y12, Y7
+	VFMADD231PS  256(R11)(AX*4), Y12, Y8
+	VFMADD231PS  288(R11)(AX*4), Y12, Y9
+	VFMADD231PS  320(R11)(AX*4), Y12, Y10
+	VFMADD231PS  352(R11)(AX*4), Y12, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -4764,7 +4888,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop2
 
 end2:
@@ -4784,21 +4908,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4838,7 +4970,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop3
 
 end3:
@@ -4861,7 +4993,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -4898,7 +5030,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop4
 
 end4:
@@ -4916,7 +5048,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -4954,7 +5086,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop5
 
 end5:
@@ -4973,8 +5105,8 @@ TEXT ·goparMultiplyFusedSIMD4Float32AVX512(SB), $2272-96
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4766, R8
-	VBROADCASTSS bits32_0<>+0(SB), Z8
+	MOVQ         $+3912, R8
+	VBROADCASTSS bits32_0<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -5006,24 +5138,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4766, R8
+	MOVQ  $+3912, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5035,18 +5171,22 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x3+64(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VFMADD231PS  (R11)(AX*4), Z9, Z0
-	VFMADD231PS  64(R11)(AX*4), Z9, Z1
-	VFMADD231PS  128(R11)(AX*4), Z9, Z2
-	VFMADD231PS  192(R11)(AX*4), Z9, Z3
-	VFMADD231PS  256(R11)(AX*4), Z9, Z4
-	VFMADD231PS  320(R11)(AX*4), Z9, Z5
-	VFMADD231PS  384(R11)(AX*4), Z9, Z6
-	VFMADD231PS  448(R11)(AX*4), Z9, Z7
+	VFMADD231PS  (R11)(AX*4), Z13, Z0
+	VFMADD231PS  64(R11)(AX*4), Z13, Z1
+	VFMADD231PS  128(R11)(AX*4), Z13, Z2
+	VFMADD231PS  192(R11)(AX*4), Z13, Z3
+	VFMADD231PS  256(R11)(AX*4), Z13, Z4
+	VFMADD231PS  320(R11)(AX*4), Z13, Z5
+	VFMADD231PS  384(R11)(AX*4), Z13, Z6
+	VFMADD231PS  448(R11)(AX*4), Z13, Z7
+	VFMADD231PS  512(R11)(AX*4), Z13, Z8
+	VFMADD231PS  576(R11)(AX*4), Z13, Z9
+	VFMADD231PS  640(R11)(AX*4), Z13, Z10
+	VFMADD231PS  704(R11)(AX*4), Z13, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -5067,7 +5207,7 @@ loop2:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop2
 
 end2:
@@ -5087,21 +5227,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5141,7 +5289,7 @@ loop3:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop3
 
 end3:
@@ -5164,7 +5312,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -5201,7 +5349,7 @@ loop4:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop4
 
 end4:
@@ -5219,7 +5367,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -5257,7 +5405,7 @@ loop5:
 	MOVQ         x4+72(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4766, R8
+	MOVQ         $+3912, R8
 	JMP          loop5
 
 end5:

@@ -925,13 +925,14 @@ store:
 	RET
 
 // func goparMinPlusSIMD2AVX2(from int, to int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, x0 int, x1 int, x2 int, x3 int, x4 int) int
-TEXT ·goparMinPlusSIMD2AVX2(SB), $736-88
+TEXT ·goparMinPlusSIMD2AVX2(SB), $768-88
 	NO_LOCAL_POINTERS
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_7fffffff<>+0(SB), Y8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_7fffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SI)
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -963,24 +964,28 @@ loop1:
 	CALL  restoreAVX2<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $0x40, CX
+	SUBQ $0x60, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
-	VMOVUPS Y8, Y4
-	VMOVUPS Y8, Y5
-	VMOVUPS Y8, Y6
-	VMOVUPS Y8, Y7
+steps12:
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
+	VMOVUPS 672(SI), Y4
+	VMOVUPS 672(SI), Y5
+	VMOVUPS 672(SI), Y6
+	VMOVUPS 672(SI), Y7
+	VMOVUPS 672(SI), Y8
+	VMOVUPS 672(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 672(SI), Y11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -992,26 +997,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Y9
+	VBROADCASTSS (R9)(DI*4), Y12
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPADDD       (R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y0, Y0
-	VPADDD       32(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y1, Y1
-	VPADDD       64(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y2, Y2
-	VPADDD       96(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y3, Y3
-	VPADDD       128(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y4, Y4
-	VPADDD       160(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y5, Y5
-	VPADDD       192(R11)(AX*4), Y9, Y10
-	VPMINSD      Y10, Y6, Y6
-	VPADDD       224(R11)(AX*4), Y9, Y9
-	VPMINSD      Y9, Y7, Y7
+	VPADDD       (R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y0, Y0
+	VPADDD       32(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y1, Y1
+	VPADDD       64(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y2, Y2
+	VPADDD       96(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y3, Y3
+	VPADDD       128(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y4, Y4
+	VPADDD       160(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y5, Y5
+	VPADDD       192(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y6, Y6
+	VPADDD       224(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y7, Y7
+	VPADDD       256(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y8, Y8
+	VPADDD       288(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y9, Y9
+	VPADDD       320(R11)(AX*4), Y12, Y13
+	VPMINSD      Y13, Y10, Y10
+	VPADDD       352(R11)(AX*4), Y12, Y12
+	VPMINSD      Y12, Y11, Y11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -1032,7 +1045,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -1052,21 +1065,29 @@ end2:
 	VMOVUPS Y6, 192(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Y7, 224(DX)(AX*4)
-	ADDQ    $0x40, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y8, 256(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y9, 288(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y10, 320(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Y11, 352(DX)(AX*4)
+	ADDQ    $0x60, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x20, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Y8, Y0
-	VMOVUPS Y8, Y1
-	VMOVUPS Y8, Y2
-	VMOVUPS Y8, Y3
+	VMOVUPS 672(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 672(SI), Y2
+	VMOVUPS 672(SI), Y3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1110,7 +1131,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -1133,7 +1154,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Y8, Y0
+	VMOVUPS 672(SI), Y0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1171,7 +1192,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -1189,7 +1210,7 @@ tail:
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y1
-	VMOVUPS      Y8, Y0
+	VMOVUPS      672(SI), Y0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -1228,7 +1249,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:
@@ -1247,8 +1268,8 @@ TEXT ·goparMinPlusSIMD2AVX512(SB), $2272-88
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         from+0(FP), AX
-	MOVQ         $+4228, R8
-	VBROADCASTSS bits32_7fffffff<>+0(SB), Z8
+	MOVQ         $+3360, R8
+	VBROADCASTSS bits32_7fffffff<>+0(SB), Z12
 	MOVQ         $+0, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end1
@@ -1280,24 +1301,28 @@ loop1:
 	CALL  restoreAVX512<>+0(SB)
 	LEAQ  63(SP), SI
 	ANDQ  $-64, SI
-	MOVQ  $+4228, R8
+	MOVQ  $+3360, R8
 	JMP   loop1
 
 end1:
 	MOVQ to+8(FP), CX
-	SUBQ $+128, CX
+	SUBQ $+192, CX
 	CMPQ AX, CX
-	JGT  under8
+	JGT  under12
 
-steps8:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
-	VMOVUPS Z8, Z4
-	VMOVUPS Z8, Z5
-	VMOVUPS Z8, Z6
-	VMOVUPS Z8, Z7
+steps12:
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
+	VMOVUPS Z12, Z4
+	VMOVUPS Z12, Z5
+	VMOVUPS Z12, Z6
+	VMOVUPS Z12, Z7
+	VMOVUPS Z12, Z8
+	VMOVUPS Z12, Z9
+	VMOVUPS Z12, Z10
+	VMOVUPS Z12, Z11
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1309,26 +1334,34 @@ steps8:
 	JGE     end2
 
 loop2:
-	VBROADCASTSS (R9)(DI*4), Z9
+	VBROADCASTSS (R9)(DI*4), Z13
 	MOVQ         DI, R11
 	IMULQ        x0+40(FP), R11
 	LEAQ         (R10)(R11*4), R11
-	VPADDD       (R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z0, Z0
-	VPADDD       64(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z1, Z1
-	VPADDD       128(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z2, Z2
-	VPADDD       192(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z3, Z3
-	VPADDD       256(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z4, Z4
-	VPADDD       320(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z5, Z5
-	VPADDD       384(R11)(AX*4), Z9, Z10
-	VPMINSD      Z10, Z6, Z6
-	VPADDD       448(R11)(AX*4), Z9, Z9
-	VPMINSD      Z9, Z7, Z7
+	VPADDD       (R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z0, Z0
+	VPADDD       64(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z1, Z1
+	VPADDD       128(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z2, Z2
+	VPADDD       192(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z3, Z3
+	VPADDD       256(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z4, Z4
+	VPADDD       320(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z5, Z5
+	VPADDD       384(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z6, Z6
+	VPADDD       448(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z7, Z7
+	VPADDD       512(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z8, Z8
+	VPADDD       576(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z9, Z9
+	VPADDD       640(R11)(AX*4), Z13, Z14
+	VPMINSD      Z14, Z10, Z10
+	VPADDD       704(R11)(AX*4), Z13, Z13
+	VPMINSD      Z13, Z11, Z11
 	ADDQ         $+1, DI
 	CMPQ         DI, x0+40(FP)
 	JGE          end2
@@ -1349,7 +1382,7 @@ loop2:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop2
 
 end2:
@@ -1369,21 +1402,29 @@ end2:
 	VMOVUPS Z6, 384(DX)(AX*4)
 	MOVQ    p0+16(FP), DX
 	VMOVUPS Z7, 448(DX)(AX*4)
-	ADDQ    $+128, AX
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z8, 512(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z9, 576(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z10, 640(DX)(AX*4)
+	MOVQ    p0+16(FP), DX
+	VMOVUPS Z11, 704(DX)(AX*4)
+	ADDQ    $+192, AX
 	CMPQ    AX, CX
-	JLE     steps8
+	JLE     steps12
 
-under8:
+under12:
 	MOVQ to+8(FP), CX
 	SUBQ $0x40, CX
 	CMPQ AX, CX
 	JGT  under4
 
 steps4:
-	VMOVUPS Z8, Z0
-	VMOVUPS Z8, Z1
-	VMOVUPS Z8, Z2
-	VMOVUPS Z8, Z3
+	VMOVUPS Z12, Z0
+	VMOVUPS Z12, Z1
+	VMOVUPS Z12, Z2
+	VMOVUPS Z12, Z3
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1427,7 +1468,7 @@ loop3:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop3
 
 end3:
@@ -1450,7 +1491,7 @@ under4:
 	JGT  tail
 
 steps1:
-	VMOVUPS Z8, Z0
+	VMOVUPS Z12, Z0
 	MOVQ    $+0, DI
 	MOVQ    p1+24(FP), R11
 	MOVQ    x1+48(FP), R12
@@ -1488,7 +1529,7 @@ loop4:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop4
 
 end4:
@@ -1506,7 +1547,7 @@ tail:
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Z2
 	VPCMPD       $0x01, Z2, Z1, K1
-	VMOVUPS      Z8, Z0
+	VMOVUPS      Z12, Z0
 	MOVQ         $+0, DI
 	MOVQ         p1+24(FP), R11
 	MOVQ         x1+48(FP), R12
@@ -1545,7 +1586,7 @@ loop5:
 	MOVQ         x3+64(FP), R12
 	LEAQ         (R11)(R12*4), R11
 	MOVQ         R11, R10
-	MOVQ         $+4228, R8
+	MOVQ         $+3360, R8
 	JMP          loop5
 
 end5:

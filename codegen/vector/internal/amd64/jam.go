@@ -14,7 +14,9 @@ import (
 // independent, and share the loop's scalars and whatever is the same in all their lanes.
 
 const (
-	maxCrew = 8
+	maxCrew = 12
+	// maxLesserCrew is for what is left after the last full one.
+	maxLesserCrew = 4
 	// maxMaskedCrew is for loops that go on until the last lane has left, which more lanes prolong.
 	maxMaskedCrew = 4
 	// ampleWork is the instructions in a round that fill the machine without help.
@@ -33,7 +35,7 @@ func (k *kernel) jammedLoops() {
 		k.rehearse()
 	}
 	label, weight := "", hot
-	for _, size := range []int{size, size / 2} {
+	for _, size := range []int{size, min(size/2, maxLesserCrew)} {
 		if size > 1 {
 			next := fmt.Sprint("under", size)
 			k.jammedLoop(size, label, next, weight)
