@@ -162,6 +162,7 @@ func (b *builder) withOffset(l *loop) {
 	if l.depth == 0 {
 		b.reportInt(at.name)
 	}
+	l.advance.add("_ = %s", l.counter) // every subscript may use the offset instead
 	l.advance.add("%s += %d", at.name, at.step)
 	b.rangeInt(l)
 }
