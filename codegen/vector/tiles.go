@@ -1,8 +1,6 @@
 package vector
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/gopar/gopar/codegen/vector/internal/amd64"
@@ -38,25 +36,17 @@ type stage struct {
 
 // PlanTiles compiles the plans of a nest's instances. The result runs the whole nest or none of it.
 func PlanTiles(request lower.Request, nests []*tile.Nest) (*Kernel, *lower.Refusal) {
-	pos := request.Header.Stmt.Pos()
-	at := request.File.Package.Program.Fset.PositionFor(pos, false)
-	k := &Kernel{
-		pos: pos, place: fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line),
-		pkg: request.File.Package.Types, constants: lower.ForeignConstants(request),
-	}
+	var instances []*instance
 	var refusal *lower.Refusal
 	for _, n := range nests {
-		if refused := lower.Catch(func() { k.instances = append(k.instances, compileTiles(n)) }); refusal == nil {
+		if refused := lower.Catch(func() { instances = append(instances, compileTiles(n)) }); refusal == nil {
 			refusal = refused
 		}
 	}
-	if len(k.instances) == 0 {
+	if len(instances) == 0 {
 		return nil, refusal
 	}
-	if refusal := lower.Catch(func() { k.findOperands(request.File.Package.Info) }); refusal != nil {
-		return nil, refusal
-	}
-	return k, nil
+	return newKernel(request, instances)
 }
 
 func (k *Kernel) isTiled() bool { return k.instances[0].tiled != nil }

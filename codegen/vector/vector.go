@@ -102,30 +102,39 @@ func plan(request lower.Request, compile func(*ir.Nest) (*instance, *lower.Refus
 	if refusal != nil {
 		return nil, refusal
 	}
-	pos := request.Header.Stmt.Pos()
-	at := request.File.Package.Program.Fset.PositionFor(pos, false)
-	k := &Kernel{
-		pos: pos, place: fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line),
-		pkg: request.File.Package.Types, constants: lower.ForeignConstants(request),
-	}
+	var instances []*instance
 	for _, n := range nests {
 		if err := passes.Run(n); err != nil {
-			return nil, &lower.Refusal{Pos: pos, Reason: "of a bug in gopar: " + err.Error()}
+			return nil, &lower.Refusal{Pos: request.Header.Stmt.Pos(), Reason: "of a bug in gopar: " + err.Error()}
 		}
 		in, refused := compile(n)
 		if refused == nil {
-			in.typeArgs, k.instances = n.TypeArgs, append(k.instances, in)
+			in.typeArgs, instances = n.TypeArgs, append(instances, in)
 		} else if refusal == nil {
 			refusal = refused
 		}
 	}
-	if len(k.instances) == 0 {
+	if len(instances) == 0 {
 		return nil, refusal
+	}
+	k, refusal := newKernel(request, instances)
+	if k != nil {
+		k.MinTrips = k.breakEven()
+	}
+	return k, refusal
+}
+
+// newKernel makes a kernel of one or more instances, unless its call could not spell their operands.
+func newKernel(request lower.Request, instances []*instance) (*Kernel, *lower.Refusal) {
+	pos := request.Header.Stmt.Pos()
+	at := request.File.Package.Program.Fset.PositionFor(pos, false)
+	k := &Kernel{
+		pos: pos, place: fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line),
+		pkg: request.File.Package.Types, constants: lower.ForeignConstants(request), instances: instances,
 	}
 	if refusal := lower.Catch(func() { k.findOperands(request.File.Package.Info) }); refusal != nil {
 		return nil, refusal
 	}
-	k.MinTrips = k.breakEven()
 	return k, nil
 }
 

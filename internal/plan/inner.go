@@ -131,19 +131,25 @@ func (p *planner) preferScalar(l *Loop) {
 }
 
 func (p *planner) compile(c *Counted, plan func(lower.Request) (*vector.Kernel, *lower.Refusal)) bool {
-	request := lower.Request{File: p.file, Header: c.Header, Reductions: c.Reductions, Scans: c.Scans, Fused: p.fused}
 	if c.NoKernel = p.obstacle(c); c.NoKernel != nil {
 		return false
 	}
-	request.Inductions = inductionsOf(c)
+	for _, s := range c.Scalars {
+		c.LastInGo = c.LastInGo || p.usage.Observable(s.Var, c.Header.Stmt)
+	}
+	c.Kernel, c.NoKernel = plan(p.cpuRequest(c))
+	return c.Kernel != nil
+}
+
+// cpuRequest asks for the IR of c, for a kernel or for tiles.
+func (p *planner) cpuRequest(c *Counted) lower.Request {
+	request := lower.Request{File: p.file, Header: c.Header, Inductions: inductionsOf(c), Reductions: c.Reductions, Scans: c.Scans, Fused: p.fused}
 	for _, s := range c.Scalars {
 		if s.Var != c.Header.Index && s.Var != c.Header.Value {
 			request.Privates = append(request.Privates, s.Var)
 		}
-		c.LastInGo = c.LastInGo || p.usage.Observable(s.Var, c.Header.Stmt)
 	}
-	c.Kernel, c.NoKernel = plan(request)
-	return c.Kernel != nil
+	return request
 }
 
 func inductionsOf(c *Counted) (inductions []lower.Induction) {

@@ -31,12 +31,7 @@ func (p *planner) planTiles(c *Counted) bool {
 	if c.NoTiles = p.tileObstacle(c); c.NoTiles != nil {
 		return false
 	}
-	request := lower.Request{File: p.file, Header: c.Header, Fused: p.fused, Inductions: inductionsOf(c)}
-	for _, s := range c.Scalars {
-		if s.Var != c.Header.Index && s.Var != c.Header.Value {
-			request.Privates = append(request.Privates, s.Var)
-		}
-	}
+	request := p.cpuRequest(c)
 	var nests []*tile.Nest
 	if nests, c.NoTiles = tile.Plan(request); c.NoTiles != nil {
 		return false

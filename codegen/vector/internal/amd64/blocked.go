@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	avo "github.com/mmcloughlin/avo/ir"
@@ -83,18 +82,9 @@ func (u Update) Shape(isa *ISA) Shape {
 
 // AddUpdate appends the kernel that runs u with the given instruction set. It returns the number of blocks.
 func (f *File) AddUpdate(name string, isa *ISA, u Update, shape Shape) error {
-	function := avo.NewFunction(name)
-	sig, places, err := signature(u.Parameters())
-	if err != nil {
-		return err
-	}
-	function.SetSignature(sig)
-	if err := allocate(function, isa, u.kernel(f, isa, shape, places).blocks); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	text, err := render(function)
-	f.functions.Write(text)
-	return err
+	return f.add(name, isa, u.Parameters(), func(_ *avo.Function, places []operand.Mem) []*block {
+		return u.kernel(f, isa, shape, places).blocks
+	})
 }
 
 // blocked lays out the kernel of an update.

@@ -100,17 +100,24 @@ type File struct {
 
 // Add appends the kernel that runs p with the given instruction set.
 func (f *File) Add(name string, isa *ISA, p *lanes.Program) error {
+	return f.add(name, isa, Parameters(p), func(function *avo.Function, places []operand.Mem) []*block {
+		k := newKernel(f, isa, p, places)
+		if p.Has(lanes.Repeat) {
+			k.allowPauses(function)
+		}
+		return k.build()
+	})
+}
+
+// add appends a function whose blocks build lays out, given where its parameters and its result are.
+func (f *File) add(name string, isa *ISA, params []Parameter, build func(*avo.Function, []operand.Mem) []*block) error {
 	function := avo.NewFunction(name)
-	sig, places, err := signature(Parameters(p))
+	sig, places, err := signature(params)
 	if err != nil {
 		return err
 	}
 	function.SetSignature(sig)
-	k := newKernel(f, isa, p, places)
-	if p.Has(lanes.Repeat) {
-		k.allowPauses(function)
-	}
-	if err := allocate(function, isa, k.build()); err != nil {
+	if err := allocate(function, isa, build(function, places)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	text, err := render(function)
